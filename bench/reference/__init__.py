@@ -1,0 +1,1 @@
+"""Plain-Python twins of the core: oracles for the tests, and the slow side of the benchmarks."""

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace etalonic {
+
+std::string_view version() noexcept;
+
+}  // namespace etalonic

@@ -1,0 +1,10 @@
+from . import ahp as ahp
+from . import analysis as analysis
+from . import fuzzy as fuzzy
+from . import iei as iei
+from . import nn as nn
+from ._core import __version__ as __version__
+from ._core import active_tier as active_tier
+from .errors import InputError as InputError
+from .model import Model as Model
+from .model import load as load

@@ -1,0 +1,3 @@
+from etalonic.cli.app import main
+
+main()

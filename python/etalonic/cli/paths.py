@@ -1,0 +1,35 @@
+"""Checks on where a command will write, made before its work starts."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from pathlib import Path
+
+from etalonic.errors import InputError
+
+
+def guarding_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Check the paths in parameters named `report`, `output` or `*_output` against the others."""
+
+    @wraps(command)
+    def run(**arguments: object) -> None:
+        _check(arguments)
+        command(**arguments)
+
+    return run
+
+
+def _check(arguments: Mapping[str, object]) -> None:
+    inputs: list[Path] = []
+    outputs: list[Path] = []
+    for name, value in arguments.items():
+        paths = outputs if name == "report" or name.endswith("output") else inputs
+        paths += [p for p in (value if isinstance(value, list) else [value]) if isinstance(p, Path)]
+    for position, path in enumerate(outputs):
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+            raise InputError(f"will not write over {path}: this command reads it")
+        if any(path.resolve() == other.resolve() for other in outputs[:position]):
+            raise InputError(f"{path} is named for two outputs")

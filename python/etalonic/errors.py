@@ -1,0 +1,19 @@
+"""The error for data, options or files that cannot be used."""
+
+
+class InputError(ValueError):
+    """Bad input. Errors from the core carry indices, from 0, so that callers can add names."""
+
+    def __init__(
+        self,
+        message: str,
+        reason: str | None = None,
+        item: int | None = None,
+        row: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason or message
+        self.item = item
+        self.row = row
+        self.column = column

@@ -1,0 +1,5 @@
+"""Information-extreme learning: classes as containers in Hamming space."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Whole jobs, from files to a result. Each command calls one."""
