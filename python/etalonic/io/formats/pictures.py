@@ -1,0 +1,65 @@
+"""PNG, JPEG and BMP, through Pillow."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageFile
+
+from etalonic.errors import InputError
+from etalonic.io.formats.raster import Raster
+
+
+def rasters(path: Path, kind: str) -> list[Raster]:
+    with _open(path, kind) as image:
+        if getattr(image, "is_animated", False):
+            raise InputError("it is an animation; save its frames as files or as a TIFF stack")
+        size = (image.height, image.width)
+        # The base class reads the header alone, where PNG's own method decodes the whole image.
+        orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
+        if kind == "PNG" and (stored := str(image.tile[0].args)).endswith(";16B"):
+            channels = len(stored.removesuffix(";16B"))
+            fetch = partial(_decode_deep_png, path, channels)
+            return [Raster((*size, channels), np.dtype(np.uint16), fetch, False, orientation)]
+        mode = "L" if _is_grey(image) else "RGB"
+    fetch = partial(_decode, path, kind, mode)
+    return [Raster((*size, len(mode)), np.dtype(np.uint8), fetch, False, orientation)]
+
+
+def _open(path: Path, kind: str) -> ImageFile.ImageFile:
+    """Unlike Image.open, this loads one plugin and leaves the size limit to Raster."""
+    if kind == "PNG":
+        from PIL.PngImagePlugin import PngImageFile
+
+        return PngImageFile(path)
+    if kind == "JPEG":
+        from PIL.JpegImagePlugin import JpegImageFile
+
+        return JpegImageFile(path)
+    from PIL.BmpImagePlugin import BmpImageFile
+
+    return BmpImageFile(path)
+
+
+def _is_grey(image: Image.Image) -> bool:
+    if image.mode != "P" or image.palette is None:
+        return image.mode in ("1", "L", "LA")
+    layout, entries = image.palette.getdata()
+    colours = np.frombuffer(bytes(entries), np.uint8).reshape(-1, len(layout))[:, :3]
+    return bool((colours == colours[:, :1]).all())
+
+
+def _decode(path: Path, kind: str, mode: str) -> NDArray[Any]:
+    with _open(path, kind) as image:
+        image.info.pop("transparency", None)
+        return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
+def _decode_deep_png(path: Path, channels: int) -> NDArray[Any]:
+    """Pillow would cut 16-bit colour to 8 bits."""
+    from imagecodecs import png_decode
+
+    # A colour that is marked as transparent comes back as one more channel.
+    return np.atleast_3d(png_decode(path.read_bytes()))[..., :channels]

@@ -1,0 +1,103 @@
+"""One image of a file, read only when its pixels are asked for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from etalonic.errors import InputError
+from etalonic.io.formats.raster import Raster
+
+# BT.601 luma in 65536ths. They sum to one, so a grey pixel keeps its value.
+_LUMA = (19595, 38470, 7471)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """An image of shape (height, width), or (height, width, 3) in colour.
+
+    `frame[first:last]` reads those rows, and `np.asarray(frame)` all of them. The arrays may be
+    read-only views of the file. A frame pickles as its path and layout, without pixels.
+    """
+
+    name: str
+    raster: Raster
+    window: tuple[slice, slice]
+    grey: bool
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        size = tuple(side.stop - side.start for side in self.window)
+        return size if self.grey or self.raster.shape[2] < 3 else (*size, 3)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        stored = self.raster.dtype.newbyteorder("=")
+        return np.dtype({"?": np.uint8, "e": np.float32}.get(stored.char, stored))
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, key: slice | tuple[slice, ...]) -> NDArray[Any]:
+        key = key if isinstance(key, tuple) else (key,)
+        whole = self.raster.mapped or key[0].indices(len(self)) == (0, len(self), 1)
+        with naming_faults(self.name):
+            pixels = self.raster.upright() if whole else _remembered(self.raster)
+        return self._converted(pixels[self.window][key[:2]])[..., *key[2:]]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self[:], dtype, copy=copy)
+
+    def _converted(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        if pixels.dtype == bool:
+            pixels = pixels * np.uint8(255)
+        pixels = pixels.astype(self.dtype, copy=False)
+        if pixels.shape[2] < 3:
+            return pixels[..., 0]
+        return to_grey(pixels) if self.grey else pixels[..., :3]
+
+
+@lru_cache(maxsize=2)
+def _remembered(raster: Raster) -> NDArray[Any]:
+    """Reading a compressed image block by block decodes it once."""
+    pixels = raster.upright()
+    pixels.flags.writeable = False
+    return pixels
+
+
+def to_grey(pixels: NDArray[Any]) -> NDArray[Any]:
+    """The luma of an RGB image, at the same depth."""
+    grey = np.empty(pixels.shape[:2], pixels.dtype)
+    step = 1 + 2**16 // max(1, grey.shape[1])  # the wide intermediate values stay in the cache
+    for first in range(0, len(grey), step):
+        grey[first : first + step] = _luma(pixels[first : first + step])
+    return grey
+
+
+def _luma(pixels: NDArray[Any]) -> Any:
+    if pixels.dtype in (np.uint8, np.uint16):
+        return sum((pixels[..., i] * np.uint32(w) for i, w in enumerate(_LUMA)), 2**15) >> 16
+    red, green, blue = (pixels[..., i].astype(np.float64) for i in range(3))
+    luma = green + ((red - green) * _LUMA[0] + (blue - green) * _LUMA[2]) / 2**16
+    return luma if pixels.dtype.kind == "f" else np.rint(luma)
+
+
+@contextmanager
+def naming_faults(name: str) -> Iterator[None]:
+    """Turn whatever a decoder raises on a bad file into an error that names the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    except Exception as error:
+        if isinstance(error, MemoryError) or getattr(error, "filename", None):
+            raise
+        raise InputError(f"{name}: the file is damaged or cut short ({error})") from error
