@@ -1,0 +1,36 @@
+"""A file's cells as they lie, for readers that find their own way among them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from etalonic._typing import FilePath
+from etalonic.errors import InputError
+from etalonic.io.cells import Cell
+from etalonic.io.delimited import open_delimited
+from etalonic.io.reading import GUESSING, Reading
+from etalonic.io.workbook import is_workbook, read_sheets
+
+Grid: TypeAlias = list[list[Cell]]
+"""Rows of cells. Empty rows are kept, so grid[0] is row 1; a text file's rows may be ragged."""
+
+
+def read_grids(path: FilePath, reading: Reading = GUESSING) -> dict[str, Grid]:
+    """Each sheet of a workbook by its name, or a text file as one sheet with an empty name."""
+    data = Path(path).read_bytes()
+    with naming(path):
+        if is_workbook(data):
+            return read_sheets(data, reading.sheet)
+        return {
+            "": [[cell.strip() for cell in row] for row in open_delimited(data, reading).rows()]
+        }
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[None]:
+    """Put the file's name before any complaint about its contents."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

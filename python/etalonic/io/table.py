@@ -1,0 +1,125 @@
+"""A table that has been read: its columns as numbers, as names, or as they were written."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from etalonic._typing import Floats, Indices
+from etalonic.errors import InputError
+from etalonic.io.cells import name_key
+from etalonic.io.column import Column, Kind, Notation
+from etalonic.io.grid import naming
+from etalonic.io.selection import listed, no_such_column, select_columns
+
+
+@dataclass(eq=False)
+class Table:
+    """Made by `read_table`. A column is checked only when it is used.
+
+    Attributes:
+        source: The file's name, for messages.
+        has_header: False if the names were made up: "column 1", "column 2" and so on.
+        notes: What the reader skipped or assumed, as sentences for the user.
+    """
+
+    source: str
+    has_header: bool
+    notes: list[str]
+    notation: Notation = field(repr=False)
+    _parsed: pd.DataFrame = field(repr=False)
+    _read_cells: Callable[[], pd.DataFrame] = field(repr=False)
+    _categories: Sequence[str] = field(repr=False)
+    _columns: dict[str, Column] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self._categories = self.select(self._categories)
+
+    def __len__(self) -> int:
+        return len(self._parsed)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._parsed.columns)
+
+    @property
+    def rows(self) -> Indices:
+        """Each row's number in the file, from 1, as a spreadsheet shows it."""
+        return np.asarray(self._parsed.index, np.intp)
+
+    def select(self, choices: str | Iterable[str]) -> list[str]:
+        """Column names, from names, numbers from 1, `last`, ranges (`2-5`) and lists of them."""
+        with naming(self.source):
+            return select_columns(self.names, choices)
+
+    def select_one(self, choice: str) -> str:
+        names = self.select(choice)
+        if len(names) > 1:
+            raise InputError(f"{self.source}: {choice!r} picks {len(names)} columns, not one")
+        return names[0]
+
+    def match(self, wanted: Sequence[str]) -> list[str]:
+        """This table's spelling of each wanted name. Letter case and spacing do not matter."""
+        names = self.names
+        known = {name_key(name): name for name in names} | {name: name for name in names}
+        found = [known.get(name) or known.get(name_key(name), "") for name in wanted]
+        absent = [name for name, own in zip(wanted, found, strict=True) if not own]
+        if len(absent) > 1:
+            raise InputError(f"{self.source} lacks the columns {listed(list(map(repr, absent)))}")
+        if absent:
+            spare = [name for name in names if name not in found]
+            raise InputError(f"{self.source}: {no_such_column(absent[0], spare or names)}")
+        return found
+
+    def kind(self, name: str) -> Kind:
+        """What a column holds: "number" (even if a few cells do not), "text", "date" or "empty"."""
+        if self._parsed[name].isna().all():
+            return "empty"
+        if name in self._categories:
+            return "text"
+        return "number" if self._is_parsed(name) else self._column(name).kind()
+
+    def numbers(self, name: str) -> Floats:
+        """A column's numbers, NaN where empty. Other cells are an error that names them."""
+        if self._is_parsed(name):
+            return np.asarray(self._parsed[name], np.float64)
+        with naming(self.source):
+            return self._column(name).numbers()
+
+    def matrix(self, names: Sequence[str]) -> Floats:
+        """Several columns of numbers, side by side."""
+        return np.column_stack([self.numbers(name) for name in names])
+
+    def labels(self, name: str) -> NDArray[np.object_]:
+        """A column's cells as strings, None where empty."""
+        return self._column(name).labels()
+
+    def to_frame(self, names: Sequence[str] | None = None) -> pd.DataFrame:
+        """Float columns for numbers and string columns for the rest, indexed by row number."""
+        columns = {
+            name: self.labels(name) if self.kind(name) in ("text", "date") else self.numbers(name)
+            for name in (self.names if names is None else names)
+        }
+        return pd.DataFrame(columns, self._parsed.index.rename("row"))
+
+    def as_written(self) -> pd.DataFrame:
+        """Every cell as the file has it, so that sample 007 can be passed on as 007."""
+        return self._cells.copy(deep=False)
+
+    @cached_property
+    def _cells(self) -> pd.DataFrame:
+        return self._read_cells()
+
+    def _is_parsed(self, name: str) -> bool:
+        values = self._parsed[name]
+        return values.dtype.kind in "iuf" and not np.isinf(values.to_numpy()).any()
+
+    def _column(self, name: str) -> Column:
+        if name not in self._columns:
+            intact = pd.api.types.infer_dtype(self._parsed[name]) == "string"
+            cells = (self._parsed if intact else self._cells)[name]
+            self._columns[name] = Column(name, cells, self.notation)
+        return self._columns[name]

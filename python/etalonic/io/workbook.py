@@ -1,0 +1,83 @@
+"""Spreadsheet workbooks: xlsx, and the other formats that Calamine reads."""
+
+import re
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from etalonic.errors import InputError
+from etalonic.io.cells import Cell, name_key
+
+MAX_CELLS = 100_000_000
+MAX_UNPACKED_BYTES = 4 << 30
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read_sheets(data: bytes, wanted: str | None) -> dict[str, list[list[Cell]]]:
+    """The wanted sheet, or else every visible one that holds something; rows start at A1."""
+    try:
+        _check_size(data)
+        book = CalamineWorkbook.from_filelike(BytesIO(data))
+        names = [_find(wanted, book.sheet_names)] if wanted else _visible(book)
+        sheets = {
+            name: book.get_sheet_by_name(name).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
+            for name in names
+        }
+    except (CalamineError, BadZipFile) as error:
+        raise InputError(f"cannot read this workbook: {error}") from None
+    return {name: [list(map(_cell, row)) for row in rows] for name, rows in sheets.items() if rows}
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    return [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    ]
+
+
+def _find(wanted: str, names: list[str]) -> str:
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    found = (numbered | {name_key(name): name for name in names}).get(name_key(wanted))
+    if found is None:
+        raise InputError(f"there is no sheet {wanted!r}; the sheets are {', '.join(names)}")
+    return found
+
+
+def _cell(value: Cell | CellError) -> Cell:
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    return float(value) if isinstance(value, int) else value
+
+
+def _check_size(data: bytes) -> None:
+    """A sheet is held as a full rectangle, so one stray far cell could take all the memory."""
+    if not data.startswith(b"PK"):
+        return
+    with ZipFile(BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
+            if corner:
+                width = sum((letter - 64) * 26**k for k, letter in enumerate(corner[1][::-1]))
+                if width * int(corner[2]) > MAX_CELLS:
+                    raise InputError(
+                        f"a sheet reaches cell {(corner[1] + corner[2]).decode()}, "
+                        f"past the limit of {MAX_CELLS:,} cells"
+                    )
