@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from statistics import mode
 
 from etalonic.io.cells import Cell, is_date, parse_number, text_of
 from etalonic.io.grid import Grid
@@ -37,7 +38,7 @@ def find_layout(
     if first_row:
         return Layout(position, first_row - 1)
     if position is None:
-        return Layout(None, next(filter(rows.readings, rows.filled), 0))
+        return Layout(None, next(filter(rows.could_be_data, rows.filled), 0))
     return Layout(position, position + 1 + rows.holds_units(position + 1))
 
 
@@ -77,12 +78,15 @@ class _Rows:
         return sum(value for c, value in self.filled[row].items() if c in self.numeric)
 
     def words(self, row: int) -> int:
-        """Words where the rows below have values."""
-        return sum(
-            not value and not resembles_number(self.grid[row][c])
-            for c, value in self.filled[row].items()
-            if c in self.numeric
-        )
+        """Words where the rows below have values. A row of ranges, 30-32 32-34, is all words."""
+        cells = self.filled[row].items()
+        others = [self.grid[row][c] for c, value in cells if c in self.numeric and not value]
+        if len(set(others)) == len(self.numeric) > 2:
+            return len(others)
+        return sum(not resembles_number(cell) for cell in others)
+
+    def could_be_data(self, row: int) -> bool:
+        return self.readings(row) > 0 or self.filled[row].keys() == self.used
 
     def header(self, before: int) -> int | None:
         rows = [row for row in self.filled if row < before]
@@ -107,9 +111,13 @@ class _Rows:
         """Filled cells, counting an empty corner above a column of row names."""
         return len(self.filled[row]) + (min(self.used, default=0) not in self.filled[row])
 
-    def _merit(self, row: int) -> tuple[int, bool]:
+    def _merit(self, row: int) -> tuple[bool, int, bool]:
         distinct = len({self.grid[row][column] for column in self.filled[row]})
-        return distinct, row > 0 and row - 1 not in self.filled
+        return (
+            len(self.grid[row]) == len(self.grid[max(self.filled)]),
+            distinct,
+            row > 0 and row - 1 not in self.filled,
+        )
 
     def _is_detail(self, row: int) -> bool:
         """A line such as `Samples, 120`."""
@@ -132,3 +140,13 @@ class _Rows:
     def _steps(self, row: int) -> list[float]:
         numbers = [n for n in map(parse_number, self.grid[row]) if n is not None]
         return [round(b - a, 9) for a, b in pairwise(numbers)]
+
+
+def without_spaced_titles(grid: Grid) -> Grid:
+    """Where spaces part the cells, a title's words pass for cells, but their count is wrong."""
+    width = mode([len(row) for row in reversed(grid) if row] or [0])
+    titles = takewhile(
+        lambda row: len(row) != width and not (row and all(map(_is_value, row))), grid
+    )
+    count = len(list(titles))
+    return [[] for _ in range(count)] + grid[count:]

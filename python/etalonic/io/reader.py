@@ -12,8 +12,9 @@ from etalonic._typing import FilePath
 from etalonic.errors import InputError
 from etalonic.io.cells import Cell, decimal_marks, is_ambiguous, name_key, text_of
 from etalonic.io.column import Notation
+from etalonic.io.delimited import SPACES
 from etalonic.io.grid import Grid, naming
-from etalonic.io.layout import find_layout, is_footer
+from etalonic.io.layout import find_layout, is_footer, without_spaced_titles
 from etalonic.io.reading import GUESSING, Reading
 from etalonic.io.selection import listed
 from etalonic.io.sources import open_source
@@ -32,7 +33,8 @@ def read_table(path: FilePath, reading: Reading = GUESSING) -> Table:
         source, notes = open_source(Path(path).read_bytes(), reading)
         sample = source.head((reading.first_row or reading.header or 0) + _SAMPLE_ROWS)
         notation = _notation(source.separator, sample, reading)
-        layout = find_layout(sample, notation.is_blank, reading.header, reading.first_row)
+        grid = without_spaced_titles(sample) if source.separator == SPACES else sample
+        layout = find_layout(grid, notation.is_blank, reading.header, reading.first_row)
         if not any(text_of(cell) for row in sample[layout.start :] for cell in row):
             raise InputError("there are no rows of data")
         header = None if layout.header is None else sample[layout.header]

@@ -30,7 +30,7 @@ def read_sheets(data: bytes, wanted: str | None) -> dict[str, list[list[Cell]]]:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         names = [_find(wanted, book.sheet_names)] if wanted else _visible(book)
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False, preserve_errors=True
             )
             for name in names

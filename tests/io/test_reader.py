@@ -1,0 +1,200 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from openpyxl import Workbook
+
+from etalonic import InputError
+from etalonic.io import Reading, read_table
+from etalonic.io.grid import read_grids
+
+CLEAN = "сорт,ash,volume\nRed spring,0.55,1950.5\nDurum,-0.61,\nSoft,0.7,980\n"
+EXPECTED = {
+    "сорт": ["Red spring", "Durum", "Soft"],
+    "ash": [0.55, -0.61, 0.7],
+    "volume": [1950.5, np.nan, 980],
+}
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+HEADER, BODY = CLEAN.split("\n", 1)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, Reading(**options))
+
+    return run
+
+
+def assert_clean(table):
+    pd.testing.assert_frame_equal(table.to_frame().reset_index(drop=True), pd.DataFrame(EXPECTED))
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": EUROPEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "tabs and decimal commas": EUROPEAN.replace(";", "\t"),
+    "spaces": 'сорт ash volume\n"Red spring"  0,55 1950,5\n  Durum\t-0,61 NA\nSoft 0,7 980 \n',
+    "windows": EUROPEAN.replace("\n", "\r\n").encode("cp1251"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "bare carriage returns": CLEAN.replace("\n", "\r"),
+    "title": "Flour, by variety\n\n" + EUROPEAN,
+    "padded title": "Flour,,\n,,\n" + CLEAN,
+    "export details": "Instrument,X-200\nSamples,3\n\n" + CLEAN,
+    "group names": ",Flour,Flour\n" + CLEAN,
+    "units": f"{HEADER}\n,%,cm3\n{BODY}",
+    "total": CLEAN + "Итого,0.64,2930.5\n",
+    "remark": CLEAN + "\nChecked on Monday\n",
+    "empty rows": CLEAN.replace("\n", "\n,,\n  \n"),
+    "margins": "".join(f",{line},\n" for line in CLEAN.splitlines()),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "lines quoted whole": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "separator line": "sep=;\n" + EUROPEAN,
+    "thousands commas": CLEAN.replace("1950.5", '"1,950.5"'),
+    "thousands spaces": EUROPEAN.replace("1950", "1\N{NO-BREAK SPACE}950"),
+    "mixed marks": EUROPEAN.replace("0,55", "0.55"),
+    "minus sign": CLEAN.replace("-", "\N{MINUS SIGN}"),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_every_way_of_saving_gives_the_same_table(read, way):
+    assert_clean(read(SAVED[way]))
+
+
+def test_skipped_rows_are_named_and_rows_keep_their_numbers(read):
+    table = read("Flour\n\n" + CLEAN.replace("Soft", "\nSoft") + "Total,1,2\n")
+    assert table.rows.tolist() == [4, 5, 7]
+    assert table.notes == [
+        "Skipped as titles or units: row 1.",
+        "Skipped as totals or remarks: row 8.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("1,2\n3,4\n", ["column 1", "column 2"], 2),
+        ("0.1,R\n0.2,M\n", ["column 1", "column 2"], 2),
+        ("A,<0.5\nB,0.7\nC,0.9\n", ["column 1", "column 2"], 3),
+        ("1,2,3\n", ["column 1", "column 2", "column 3"], 1),
+        ("My data\n1 2 3\n4 5 9\n", ["column 1", "column 2", "column 3"], 2),
+        ("Results of batch 12\na b\n1 2\n3 4\n", ["a", "b"], 2),
+        ("Flour, by mill, by day\na,b\n1,2\n3,4\n", ["a", "b"], 2),
+        ("0-1,1-2,2-3\n5,1,2\n4,8,3\n", ["0-1", "1-2", "2-3"], 2),
+        ("# a b\n1 2\n3 4\n", ["a", "b"], 2),
+        ("ash content\n1,5\n2,5\n", ["ash content"], 2),
+        ("400,410,420,protein\n3,1,2,9\n5,4,8,7\n", ["400", "410", "420", "protein"], 2),
+        ("0,1,2,3,4\n3,1,2,9,1\n5,4,8,7,1\n", ["0", "1", "2", "3", "4"], 2),
+        (",a,a\n0,1,2\n1,3,4\n", ["column 1", "a", "a (3)"], 2),
+        ("defect,heat,feed\nD1,low,high\nD2,high,low\n", ["defect", "heat", "feed"], 2),
+        ("grade,ash\nA,\nB,2\n", ["grade", "ash"], 2),
+        ("ash, %;fat, %\n1,5;2,5\n3,5;4,5\n", ["ash, %", "fat, %"], 2),
+    ],
+)
+def test_finds_the_header(read, text, names, rows):
+    table = read(text)
+    assert (table.names, len(table)) == (names, rows)
+
+
+def test_options_override_each_guess(read):
+    text = "é!2\nx!y\n1,234!5\n".encode("cp1252")
+    table = read(text, encoding="cp1252", separator="!", decimal=",", header=1, first_row=3)
+    assert table.to_frame().to_dict("list") == {"é": [1.234], "2": [5]}
+    assert len(read("a,b\n1,2\n", header=0)) == 2
+
+
+def test_stray_cells_in_numbers_are_named_only_when_the_column_is_used(read):
+    text = "a;b\n1;<0,5\n2;н/д\n3;32-33\n4;0,7\n5;0,9\n6;-999\n"
+    table = read(text)
+    assert table.kind("b") == "number"
+    assert table.numbers("a").sum() == 21
+    with pytest.raises(InputError, match="'<0,5' in row 2, 'н/д' in row 3, '32-33' in row 4"):
+        table.numbers("b")
+    values = read(text, missing=["<0,5,Н/Д", "32-33;-999"]).numbers("b")
+    np.testing.assert_array_equal(values, [np.nan, np.nan, np.nan, 0.7, 0.9, np.nan])
+    assert read(text, categories=["b"]).kind("b") == "text"
+
+
+def test_a_stray_cell_far_down_is_found(read):
+    table = read("a,b\n" + "1,2.5\n" * 300_000 + "1,oops\n")
+    with pytest.raises(InputError, match="'oops' in row 300002"):
+        table.numbers("b")
+
+
+def test_ambiguous_marks_are_settled_by_evidence_or_refused(read):
+    assert read("a;b\n1,234;1\n").numbers("a") == [1.234]
+    assert read('a,b\n"1,234",0.5\n').numbers("a") == [1234]
+    assert read("a;b\n1.234;0,5\n0.998;1,5\n").numbers("a")[0] == 1.234
+    assert read("a;b\n1.234;0,5\n2.345,5;1,5\n").numbers("a")[0] == 1234
+    for text in ("a\tb\n1,234\t1\n", "a;b\n1.234;0,5\n"):
+        with pytest.raises(InputError, match=r"in row 2.*--decimal"):
+            read(text).numbers("a")
+
+
+def test_kinds_and_cells_as_written(read):
+    table = read("id,day,range,ok,none\n007,31.01.2024,32-33,True,\n008,01.02.2024,34-35,False,\n")
+    assert list(map(table.kind, table.names)) == ["number", "date", "text", "text", "empty"]
+    assert table.as_written().iloc[0].tolist() == ["007", "31.01.2024", "32-33", "True", ""]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no rows of data"),
+        ("a,b\n", "no rows of data"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n", "row 2 has 4 cells where the table has 2"),
+        ("a,b\n" + "1,2\n" * 200 + "1,2,3\n", "row 202 has 3 cells"),
+        ("1 2 3\n4 6\n7 8 9\n", "row 2 has 2 cells"),
+        ('a,b\n1,2\n3,"4\n5,6\n', "quote in row 3"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
+        (b"PK\x03\x04 broken", "cannot read this workbook"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(read, content, message):
+    with pytest.raises(InputError, match=rf"table\.csv: .*{message}"):
+        read(content)
+
+
+def test_workbooks(tmp_path):
+    book = Workbook()
+    book.active.append(["Flour"])
+    book.active.append([None, *EXPECTED])
+    for row in (["Red spring", "0,55", 1950.5], ["Durum", -0.61], ["Soft", 0.7, 980]):
+        book.active.append([None, *row])
+    book.create_sheet("Days").append([date(2024, 1, 3), 2, "#DIV/0!"])
+    book.save(path := tmp_path / "book.xlsx")
+    table = read_table(path)
+    assert_clean(table)
+    assert "Days" in table.notes[0]
+    assert read_grids(path)["Days"] == [[date(2024, 1, 3), 2.0, "#DIV/0!"]]
+    assert read_table(path, Reading(sheet="days", header=0)).kind("column 1") == "date"
+    with pytest.raises(InputError, match="the sheets are Sheet, Days"):
+        read_table(path, Reading(sheet="3"))
+    book.active["XFD1000000"] = 1
+    book.save(path)
+    with pytest.raises(InputError, match="XFD1000000"):
+        read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "header"),
+    [
+        ("Faults.NNA", (1941, 34), False),
+        ("chemical_yield.csv", (176, 58), True),
+        ("concrete.txt", (1030, 9), False),
+        ("flours.csv", (115, 242), True),
+        ("gas-furnace.csv", (296, 2), True),
+        ("sonar.csv", (208, 61), False),
+        ("winequality-red.csv", (1599, 12), True),
+        ("tennessee_eastman/d01.dat", (480, 52), False),
+    ],
+)
+def test_real_files(real_data, name, shape, header):
+    table = read_table(real_data / "tables" / name)
+    assert (table.to_frame().shape, table.has_header, table.notes) == (shape, header, [])
