@@ -1,0 +1,4 @@
+from .regression import Regression as Regression
+from .regression import regress as regress
+from .training_set import Audit as Audit
+from .training_set import audit as audit

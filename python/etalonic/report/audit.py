@@ -1,0 +1,40 @@
+"""The training-set audit in words."""
+
+from collections.abc import Iterator
+
+from etalonic.analysis.training_set import IMBALANCE, ROWS_PER_INPUT, Audit
+from etalonic.io.selection import listed
+from etalonic.report.document import Block, Heading, Paragraph, cell_text
+
+
+def describe_audit(audit: Audit) -> Iterator[Block]:
+    yield Heading("Audit of the training set")
+    findings = list(_findings(audit))
+    yield from map(Paragraph, findings)
+    if not findings:
+        yield Paragraph("No imbalance, outliers, duplicates, constant columns or drift.")
+
+
+def _findings(audit: Audit) -> Iterator[str]:
+    if audit.rows < ROWS_PER_INPUT * audit.inputs:
+        yield f"Few rows: {audit.rows} for {audit.inputs} inputs may not represent the process."
+    if audit.balance and max(audit.balance.values()) >= IMBALANCE * min(audit.balance.values()):
+        counts = [f"{label} ({count})" for label, count in reversed(audit.balance.items())]
+        yield f"Unbalanced classes, the rarest first: {listed(counts)}."
+    if audit.missing:
+        yield f"Empty cells: {sum(audit.missing.values())}, in {listed(list(audit.missing), 4)}."
+    if audit.constant:
+        yield f"Constant columns: {listed(audit.constant)}."
+    if audit.outliers:
+        worst = [
+            f"{found.column} ({cell_text(found.values[0])} in row {found.rows[0]}"
+            + (f" and {len(found.rows) - 1} more)" if len(found.rows) > 1 else ")")
+            for found in audit.outliers
+        ]
+        yield f"Outliers, kept as they are: {listed(worst, 4)}."
+    if audit.duplicates:
+        yield f"Rows that repeat an earlier row: {listed(audit.duplicates)}."
+    if audit.conflicts:
+        yield f"Rows with an earlier row's inputs and another class: {listed(audit.conflicts)}."
+    if audit.drift:
+        yield f"Drift along the rows: {listed(list(audit.drift), 4)}."
