@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "etalonic/matrix.hpp"
+#include "etalonic/nn/architecture.hpp"
+
+namespace etalonic::nn {
+
+/// A network sees each column as (value - offset) / scale.
+struct Scaling {
+  std::vector<double> offsets;
+  std::vector<double> scales;
+
+  static Scaling none(std::size_t columns) {
+    return {std::vector(columns, 0.0), std::vector(columns, 1.0)};
+  }
+};
+
+enum class Precision { float32, float64 };
+
+/// Trained networks of one architecture whose outputs are averaged. Immutable and cheap to copy.
+class Ensemble {
+ public:
+  /// `weights` has a row for each network.
+  Ensemble(Architecture architecture, Matrix<double> weights, Scaling inputs, Scaling outputs,
+           Precision precision = Precision::float64);
+
+  const Architecture& architecture() const noexcept;
+  const Matrix<double>& weights() const noexcept;
+  const Scaling& input_scaling() const noexcept;
+  const Scaling& output_scaling() const noexcept;
+  Precision precision() const noexcept;
+
+  /// One of the networks alone.
+  Ensemble member(std::size_t index) const;
+
+  /// The memory that predict() works in, whatever the number of rows. It needs no alignment.
+  std::size_t scratch_bytes() const noexcept;
+
+  /// Writes a row of outputs for each row of inputs, without allocating or checking shapes.
+  void predict(MatrixView<const float> rows, MatrixView<float> outputs,
+               std::byte* scratch) const noexcept;
+  void predict(MatrixView<const double> rows, MatrixView<double> outputs,
+               std::byte* scratch) const noexcept;
+
+  /// The same, with the shape checked and the memory provided.
+  Matrix<float> predict(MatrixView<const float> rows) const;
+  Matrix<double> predict(MatrixView<const double> rows) const;
+
+ private:
+  struct Parts;
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace etalonic::nn

@@ -1,0 +1,30 @@
+#include "etalonic/nn/row_pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "simd/network_row.hpp"
+
+namespace etalonic::nn {
+
+RowPass::RowPass(Architecture architecture)
+    : architecture_(std::move(architecture)),
+      values_(simd::row_value_count<double>(architecture_)),
+      errors_(values_.size()) {
+  active_tier();  // a bad ETALONIC_SIMD throws here, not in the noexcept calls
+}
+
+std::span<const double> RowPass::forward(std::span<const double> weights,
+                                         std::span<const double> inputs) noexcept {
+  std::ranges::copy(inputs, values_.begin());
+  return {simd::network_row<double>().forward(architecture_, weights.data(), values_.data()),
+          architecture_.outputs()};
+}
+
+void RowPass::jacobian(std::span<const double> weights, std::size_t output,
+                       std::span<double> derivatives) noexcept {
+  simd::network_row<double>().jacobian(architecture_, weights.data(), values_.data(), output,
+                                       errors_.data(), derivatives.data());
+}
+
+}  // namespace etalonic::nn

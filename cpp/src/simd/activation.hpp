@@ -1,0 +1,115 @@
+// Exponentials, logarithms and the activations built on them, good to a few units in the last place
+// of 1. NaN passes through. Include etalonic/nn/architecture.hpp before the tier's region.
+#pragma once
+
+namespace etalonic::simd::ETALONIC_TIER {
+namespace {
+
+constexpr double ln_2 = 0.693147180559945309417, log2_e = 1 / ln_2;
+
+template <class T>
+using BitsOf = Vector<std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+template <class T>
+constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+template <class T>
+constexpr int exponent_bias = std::numeric_limits<T>::max_exponent - 1;
+/// Adding this rounds a number to an integer and leaves that integer in the lowest bits.
+template <class T>
+constexpr T integer_shift = T(std::uint64_t{3} << (fraction_bits<T> - 1));
+
+/// The Taylor coefficient of 2^x.
+template <int power>
+constexpr double exp2_term = exp2_term<power - 1> * ln_2 / power;
+template <>
+constexpr double exp2_term<0> = 1;
+
+/// Every second term from `power` on. Two such chains halve the latency of one.
+template <int power, int degree, class V>
+inline V exp2_terms(V square) noexcept {
+  const V term = splat(Lane<V>(exp2_term<power>));
+  if constexpr (power + 2 > degree) {
+    return term;
+  } else {
+    return multiply_add(exp2_terms<power + 2, degree>(square), square, term);
+  }
+}
+
+/// Saturates a little inside the normal numbers, so that a reciprocal is normal too.
+template <class V>
+inline V exp2(V x) noexcept {
+  using T = Lane<V>;
+  constexpr int degree = sizeof(T) == 4 ? 6 : 12;
+  constexpr T limit = exponent_bias<T> - 7, shift = integer_shift<T> + exponent_bias<T>;
+  x = max(splat(-limit), min(splat(limit), x));
+  const V shifted = x + shift, fraction = x - (shifted - shift), square = fraction * fraction;
+  return multiply_add(exp2_terms<1, degree>(square), fraction, exp2_terms<0, degree>(square)) *
+         V(BitsOf<T>(shifted) << fraction_bits<T>);
+}
+
+template <class V>
+inline V exp(V x) noexcept {
+  return exp2(x * Lane<V>(log2_e));
+}
+
+/// For positive normal numbers.
+template <class V>
+inline V log(V x) noexcept {
+  using T = Lane<V>;
+  using Bits = BitsOf<T>;
+  // x = 2^n m with m between the roots of 1/2 and 2, and log m = 2 atanh((m - 1) / (m + 1)).
+  const Bits biased = Bits(x * T(1.4142135623730951)) >> fraction_bits<T>;
+  const V n = V(biased + Bits(splat(integer_shift<T>))) - (integer_shift<T> + exponent_bias<T>);
+  const V m = x * V((2 * exponent_bias<T> - biased) << fraction_bits<T>);
+  const V ratio = (m - 1) / (m + 1), square = ratio * ratio;
+  V series{};
+#pragma GCC unroll 10
+  for (int power = sizeof(T) == 4 ? 9 : 19; power > 0; power -= 2) {
+    series = multiply_add(series, square, splat(T(2) / T(power)));
+  }
+  return multiply_add(series, ratio, n * T(ln_2));
+}
+
+template <class V>
+inline V square_root(V x) noexcept {
+  constexpr bool single = sizeof(Lane<V>) == 4;
+  // clang-format off
+#if defined(ETALONIC_TIER_AVX512)
+  // The unmasked forms trip a false warning in GCC 12.
+  if constexpr (single) return _mm512_maskz_sqrt_ps(0xffff, x); else return _mm512_maskz_sqrt_pd(0xff, x);
+#elif defined(ETALONIC_TIER_AVX2)
+  if constexpr (single) return _mm256_sqrt_ps(x); else return _mm256_sqrt_pd(x);
+#elif defined(__x86_64__)
+  if constexpr (single) return _mm_sqrt_ps(x); else return _mm_sqrt_pd(x);
+#else
+  if constexpr (single) return vsqrtq_f32(x); else return vsqrtq_f64(x);
+#endif
+  // clang-format on
+}
+
+template <class V>
+inline V logistic(V x) noexcept {
+  return 1 / (1 + exp2(x * Lane<V>(-log2_e)));
+}
+
+template <class V>
+[[gnu::always_inline]] inline V activated(nn::Activation activation, V x) noexcept {
+  using enum nn::Activation;
+  if (activation == nn::Activation::logistic) return ETALONIC_TIER::logistic(x);
+  if (activation == tanh) return 1 - 2 / (1 + exp2(x * Lane<V>(2 * log2_e)));
+  if (activation == relu) return max(V{}, x);
+  if (activation == threshold) return x >= 0 ? V{} + 1 : x < 0 ? V{} : x;
+  return x;
+}
+
+/// An error carried back through a unit whose output was `y`.
+template <class V>
+[[gnu::always_inline]] inline V times_slope(nn::Activation activation, V y, V error) noexcept {
+  using enum nn::Activation;
+  if (activation == nn::Activation::logistic) return error * (y * (1 - y));
+  if (activation == tanh) return error * (1 - y * y);
+  if (activation == relu) return y > 0 ? error : V{};
+  return activation == threshold ? V{} : error;
+}
+
+}  // namespace
+}  // namespace etalonic::simd::ETALONIC_TIER
