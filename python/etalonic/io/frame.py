@@ -51,7 +51,8 @@ class Frame:
         whole = self.raster.mapped or key[0].indices(len(self)) == (0, len(self), 1)
         with naming_faults(self.name):
             pixels = self.raster.upright() if whole else _remembered(self.raster)
-        return self._converted(pixels[self.window][key[:2]])[..., *key[2:]]
+        pixels = self._converted(pixels[self.window][key[:2]])
+        return pixels[..., key[2]] if len(key) > 2 else pixels
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self[:], dtype, copy=copy)

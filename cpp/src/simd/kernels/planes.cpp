@@ -1,0 +1,97 @@
+#include "simd/planes.hpp"
+
+#include "simd/tier_begin.hpp"
+
+namespace etalonic::simd::ETALONIC_TIER {
+namespace {
+
+using Floats = Vector<float>;
+constexpr std::size_t width = lanes<float>;
+
+template <class Sample>
+float as_float(Sample sample, double origin) noexcept {
+  if constexpr (std::is_same_v<Sample, double>) sample -= origin;
+  return float(sample);
+}
+
+template <class Sample>
+Floats load_floats(const Sample* from, double origin) noexcept {
+  // GCC widens integers one lane at a time unless it is given the instruction.
+#if defined(ETALONIC_TIER_AVX512)
+  [[maybe_unused]] constexpr __mmask16 all = 0xffff;
+  if constexpr (sizeof(Sample) == 1)
+    return _mm512_maskz_cvtepi32_ps(
+        all, _mm512_maskz_cvtepu8_epi32(all, __m128i(load<Sample, width>(from))));
+  if constexpr (sizeof(Sample) == 2)
+    return _mm512_maskz_cvtepi32_ps(
+        all, _mm512_maskz_cvtepu16_epi32(all, __m256i(load<Sample, width>(from))));
+#elif defined(ETALONIC_TIER_AVX2)
+  if constexpr (sizeof(Sample) == 1)
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
+  if constexpr (sizeof(Sample) == 2)
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(__m128i(load<Sample, width>(from))));
+#endif
+  Floats values{};
+  for (std::size_t lane = 0; lane < width; ++lane) values[lane] = as_float(from[lane], origin);
+  return values;
+}
+
+/// Lane i of the result is value 3 i + channel of the three vectors.
+template <std::size_t channel, std::size_t... lane>
+Floats every_third(Floats a, Floats b, Floats c, std::index_sequence<lane...>) noexcept {
+  const Floats first = __builtin_shufflevector(a, b, (3 * lane + channel) % (2 * width)...);
+  return __builtin_shufflevector(
+      first, c, (3 * lane + channel < 2 * width ? lane : 3 * lane + channel - width)...);
+}
+
+template <class Sample>
+void mix_row(const Sample* from, std::size_t channels, const float* weights, double origin,
+             std::span<float> row) noexcept {
+  std::size_t x = 0;
+  if (channels == 1) {
+    const float weight = weights[0];
+    for (; x + width <= row.size(); x += width) {
+      store(&row[x], load_floats(from + x, origin) * weight);
+    }
+  } else if (channels == 3) {
+    constexpr auto all = std::make_index_sequence<width>();
+    for (; x + width <= row.size(); x += width) {
+      const Floats a = load_floats(from + 3 * x, origin);
+      const Floats b = load_floats(from + 3 * x + width, origin);
+      const Floats c = load_floats(from + 3 * x + 2 * width, origin);
+      store(&row[x], every_third<0>(a, b, c, all) * weights[0] +
+                         every_third<1>(a, b, c, all) * weights[1] +
+                         every_third<2>(a, b, c, all) * weights[2]);
+    }
+  }
+  for (; x < row.size(); ++x) {
+    float total = 0;
+    for (std::size_t k = 0; k < channels; ++k) {
+      total += as_float(from[x * channels + k], origin) * weights[k];
+    }
+    row[x] = total;
+  }
+}
+
+template <std::size_t type = 0>
+void mix(const ImageView& image, const float* weights, double origin, Plane plane) noexcept {
+  if (const auto* samples = std::get_if<type>(&image.samples())) {
+    for (std::size_t y = 0; y < plane.rows(); ++y) {
+      if (plane.stride() > plane.columns()) {
+        std::fill_n(&plane(y, plane.stride() - plane_padding), plane_padding, 0.0F);
+      }
+      mix_row(&(*samples)(y, 0), image.channels(), weights, origin, plane.row(y));
+    }
+    std::fill_n(&plane(plane.rows(), 0), plane_padding, 0.0F);
+  } else if constexpr (type + 1 < std::variant_size_v<ImageView::Samples>) {
+    mix<type + 1>(image, weights, origin, plane);
+  }
+}
+
+}  // namespace
+
+constinit const PlaneKernels plane_kernels{mix<>};
+
+}  // namespace etalonic::simd::ETALONIC_TIER
+
+#include "simd/tier_end.hpp"
