@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <vector>
+
+#include "model/predictor.hpp"
+
+namespace etalonic::model {
+
+/// The training range of each input in the rows' own precision, so that a training value rounded
+/// to float stays inside. The ends are finite, which puts infinite readings outside.
+template <class T>
+struct Bounds {
+  std::vector<T> low, high;
+};
+
+/// A model's parts, checked, and what prediction would otherwise work out on every call.
+struct Plan {
+  explicit Plan(Parts unchecked);
+
+  Parts parts;
+  Predictor::Traits traits;
+  std::size_t width;  ///< The number of inputs.
+  std::tuple<Bounds<float>, Bounds<double>> bounds;
+  bool has_lags = false;
+  bool has_categories = false;
+  bool takes_missing = false;  ///< Whether any reading at all may be missing.
+  double row_nanoseconds;
+  std::size_t block_rows;
+  /// A workspace holds the predictor's scratch, a block of features and a block of scores.
+  std::size_t features_offset, scores_offset, workspace_bytes;
+};
+
+void check_features(const std::vector<Feature>& features, std::size_t inputs);
+
+template <class T>
+T reading_of(const Feature& feature, MatrixView<const T> rows, std::size_t row) noexcept {
+  return feature.lag <= row ? rows(row - feature.lag, feature.input)
+                            : std::numeric_limits<T>::quiet_NaN();
+}
+
+}  // namespace etalonic::model

@@ -1,0 +1,46 @@
+// A JSON document in memory. Lists of numbers, the bulk of a model, take 8 bytes a number.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace etalonic::model {
+
+struct Member;
+
+struct Value {
+  using Numbers = std::vector<double>;
+  using List = std::vector<Value>;
+  using Object = std::vector<Member>;
+
+  std::variant<Object, bool, double, std::string, Numbers, List> content;
+
+  template <class T>
+  const T* as() const noexcept {
+    return std::get_if<T>(&content);
+  }
+};
+
+struct Member {
+  std::string key;
+  Value value;
+};
+
+/// Throws InputError unless the text is JSON without null and with little nesting.
+Value parse_json(std::string_view text);
+
+/// Numbers keep every bit. Those that JSON lacks become the texts "inf", "-inf" and "nan".
+std::string print_json(const Value::Object& document);
+
+/// Sixteen hexadecimal digits that depend on the content, but not on spacing or the order of keys.
+std::string checksum(const Value::Object& document);
+
+/// "inf", "-inf" or "nan".
+inline const char* non_finite_name(double number) noexcept {
+  return number > 0 ? "inf" : number < 0 ? "-inf" : "nan";
+}
+
+}  // namespace etalonic::model

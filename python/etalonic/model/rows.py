@@ -1,0 +1,132 @@
+"""Turning arrays and tables into the rows of numbers that the core takes."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from etalonic.errors import InputError
+from etalonic.model.schema import Input
+
+Rows: TypeAlias = NDArray[np.floating[Any]]
+UNSEEN = -1
+"""The code of a category that training did not meet."""
+
+
+def as_rows(X: Any, inputs: Sequence[Input]) -> Rows:
+    """C-ordered float32 or float64 rows. A table's columns are matched by name, if inputs have any."""
+    if is_table(X) and inputs[0].name:
+        columns = named_columns(X, [column.name for column in inputs])
+    elif isinstance(X, Mapping):
+        raise InputError("this model's inputs have no names: give it an array")
+    else:
+        array = _as_array(X, len(inputs))
+        if array.dtype.kind in "biuf":
+            dtype = np.float32 if array.dtype == np.float32 else np.float64
+            return np.require(array, dtype, ["C", "A"])
+        columns = [cells_of(cells) for cells in array.T]
+    single = all(cells.dtype == np.float32 for cells in columns)
+    by_column = np.empty((len(inputs), len(columns[0])), np.float32 if single else np.float64)
+    with naming_columns(inputs):
+        for index, (cells, column) in enumerate(zip(columns, inputs, strict=True)):
+            categories = column.categories
+            by_column[index] = _codes(cells, categories) if categories else _numbers(cells, index)
+    return np.ascontiguousarray(by_column.T)
+
+
+def is_table(X: Any) -> bool:
+    return hasattr(X, "columns") or isinstance(X, Mapping)
+
+
+def column_keys(table: Any) -> list[Any]:
+    return list(table if isinstance(table, Mapping) else table.columns)
+
+
+def named_columns(table: Any, names: Sequence[str]) -> list[NDArray[Any]]:
+    keys = column_keys(table)
+    counts = Counter(map(str, keys))
+    if absent := [name for name in names if not counts[name]]:
+        more = f" and {len(absent) - 10} more" if len(absent) > 10 else ""
+        listed = ", ".join(map(repr, absent[:10])) + more
+        raise InputError(f"the table lacks the column{'s' * (len(absent) > 1)} {listed}")
+    if repeated := [name for name in names if counts[name] > 1]:
+        raise InputError(f"the table has more than one column {repeated[0]!r}")
+    key_of = {str(key): key for key in keys}
+    columns = [cells_of(table[key_of[name]]) for name in names]
+    if len({cells.shape for cells in columns}) > 1 or columns[0].ndim != 1:
+        raise InputError("the table's columns must be flat and of one length")
+    return columns
+
+
+def cells_of(column: Any) -> NDArray[Any]:
+    """Numbers, or else objects with None for each missing cell."""
+    cells = np.atleast_1d(np.asarray(column))
+    if cells.dtype.kind in "biuf":
+        return cells
+    if hasattr(column, "isna"):
+        return np.where(column.isna(), None, np.asarray(column, dtype=object))  # type: ignore[call-overload,no-any-return]
+    objects = np.atleast_1d(np.array(column, dtype=object))
+    objects[objects != objects] = None
+    return objects
+
+
+def category_of(cell: Any) -> str:
+    """A column of whole numbers turns into floats when a cell is empty; its categories must not."""
+    whole = isinstance(cell, float) and cell.is_integer()
+    return str(int(cell) if whole else cell)
+
+
+@contextmanager
+def naming_columns(inputs: Sequence[Input]) -> Iterator[None]:
+    """Puts the column's name in place of its number in an InputError."""
+    try:
+        yield
+    except InputError as error:
+        if error.column is None or not inputs[error.column].name:
+            raise
+        message = f"row {error.row}, column {inputs[error.column].name!r}: {error.reason}"
+        raise InputError(message, error.reason, error.item, error.row, error.column) from None
+
+
+def _as_array(X: Any, width: int) -> NDArray[Any]:
+    if hasattr(X, "toarray"):
+        raise InputError("a sparse matrix must be made dense first, with toarray()")
+    array = np.asarray(X)
+    if array.dtype.kind not in "biuf":
+        # NumPy makes text of the numbers in a mixed list, and cannot compare pandas' NA.
+        array = X.to_numpy(object, na_value=None) if hasattr(X, "isna") else np.asarray(X, object)
+    if hasattr(X, "recordmask"):
+        array = np.where(X.mask, np.nan, array)
+    if array.ndim != 2:
+        hint = ": write one row as [row]" if array.ndim == 1 else ""
+        raise InputError(f"X must have two dimensions, not {array.ndim}{hint}")
+    if array.shape[1] != width:
+        raise InputError(f"the model takes {width} columns, not {array.shape[1]}")
+    return array
+
+
+def _codes(cells: NDArray[Any], categories: Sequence[str]) -> list[float]:
+    code_of = {category: code for code, category in enumerate(categories)}
+    listed = cells.tolist()
+    known = {
+        cell: np.nan if cell is None or cell != cell else code_of.get(category_of(cell), UNSEEN)
+        for cell in set(listed)
+    }
+    return [known[cell] for cell in listed]
+
+
+def _numbers(cells: NDArray[Any], column: int) -> NDArray[Any]:
+    if cells.dtype != object:
+        return cells
+    numbers = np.empty(len(cells))
+    for row, cell in enumerate(cells):
+        try:
+            numbers[row] = np.nan if cell is None else float(cell)
+        except (TypeError, ValueError):
+            reason = f"{cell!r} is not a number"
+            message = f"row {row}, column {column}: {reason}"
+            raise InputError(message, reason, row=row, column=column) from None
+    return numbers
