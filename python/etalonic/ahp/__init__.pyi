@@ -1,0 +1,16 @@
+from .assessment import Assessment as Assessment
+from .assessment import Competence as Competence
+from .assessment import Repair as Repair
+from .assessment import assess as assess
+from .comparison import Comparison as Comparison
+from .decision import Decision as Decision
+from .decision import decide as decide
+from .stability import Reversal as Reversal
+from .stability import Sensitivity as Sensitivity
+from .study import Expert as Expert
+from .study import Measurement as Measurement
+from .study import Study as Study
+from .weights import Priorities as Priorities
+from .weights import Synthesis as Synthesis
+from .weights import priorities as priorities
+from .weights import synthesize as synthesize
