@@ -61,11 +61,15 @@ class Decision(Weights):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame of the items' weights, intervals, possibilities and probabilities."""
-        return self.to_series().to_frame().assign(
-            lower=self.lower,
-            upper=self.upper,
-            possibility=self.possibilities,
-            probability=self.probabilities,
+        return (
+            self.to_series()
+            .to_frame()
+            .assign(
+                lower=self.lower,
+                upper=self.upper,
+                possibility=self.possibilities,
+                probability=self.probabilities,
+            )
         )
 
 
@@ -100,7 +104,9 @@ def decide(study: Study) -> Decision:
         consistent=all(a.consistent for a in assessments if a),
         criteria={name: share.item() for name, share in shares.items() if name != study.top},
         comparisons=comparisons,
-        sensitivity=(*sensitivities(study, comparisons, int(weights.argmax())),) if choosing else (),
+        sensitivity=(*sensitivities(study, comparisons, int(weights.argmax())),)
+        if choosing
+        else (),
         reversals=(*reversals(study, comparisons, weights),) if choosing else (),
         mode=study.mode,
         method=study.method,

@@ -26,7 +26,7 @@ def leaves(study: Study) -> list[str]:
     found, waiting = [], [study.top]
     while waiting:
         name = waiting.pop()
-        if name in study.matrices and study.compares_criteria(name):
+        if study.compares_criteria(name):
             waiting += reversed(study.matrices[name])
         else:
             found.append(name)

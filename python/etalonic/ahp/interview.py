@@ -23,9 +23,7 @@ class Question:
     """Why the pair comes up again."""
 
 
-def interview(
-    study: Study, expert: Expert, ask: Callable[[Question], float]
-) -> Iterator[Study]:
+def interview(study: Study, expert: Expert, ask: Callable[[Question], float]) -> Iterator[Study]:
     """Yield the study after each answer. `ask` returns NaN to leave a pair as it is."""
     position = study.experts.index(expert)
     for name, items in study.matrices.items():
@@ -45,7 +43,9 @@ def _pairs(study: Study, items: tuple[str, ...], cells: Floats) -> Iterator[tupl
     """The pairs to ask about. The caller writes each answer into `cells` before taking the next."""
     # Neighbours first: those answers alone connect all items.
     for gap in range(1, len(items)):
-        yield from ((i, i + gap, "") for i in range(len(items) - gap) if np.isnan(cells[i, i + gap]))
+        yield from (
+            (i, i + gap, "") for i in range(len(items) - gap) if np.isnan(cells[i, i + gap])
+        )
     upheld: set[tuple[int, int]] = set()
     while has_answers(cells):
         try:

@@ -21,7 +21,7 @@ def as_judgments(matrix: Any, order: Items = None) -> tuple[Floats, Items]:
     if hasattr(matrix, "columns") and hasattr(matrix, "iloc"):
         matrix, items = _aligned(matrix, order)
     elif isinstance(matrix, np.ma.MaskedArray):
-        matrix = matrix.astype(float).filled(np.nan)
+        matrix = np.ma.filled(matrix.astype(float), np.nan)
     try:
         cells = np.asarray(matrix)
     except ValueError:

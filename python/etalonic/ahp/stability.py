@@ -107,7 +107,7 @@ def reversals(
         return
     kept = np.array([np.delete(np.arange(len(totals)), loser) for loser in losers])
     remaining = total_weights(study, partial(_weights_among, study, comparisons, kept))
-    for loser, rivals, leading in zip(losers, kept, leaders(remaining), strict=True):
+    for loser, rivals, leading in zip(losers.tolist(), kept, leaders(remaining), strict=True):
         if not leading @ winners[rivals]:
             yield Reversal(study.alternatives[loser], study.alternatives[rivals[leading.argmax()]])
 

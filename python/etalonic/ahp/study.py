@@ -89,7 +89,7 @@ class Study:
             raise InputError("a study needs criteria or alternatives")
         criteria = [*self.criteria, *(name for part in self.subcriteria.values() for name in part)]
         _check_names(criteria, "criteria", [self.top])
-        _check_names(self.alternatives, "alternatives", criteria)
+        _check_names(self.alternatives, "alternatives")
         for name in self.subcriteria:
             require_known(name, self.matrices.keys() - {self.top}, "criterion")
         self._check_experts()
@@ -118,7 +118,7 @@ class Study:
 
     def compares_criteria(self, name: str) -> bool:
         """Whether the items of a matrix are criteria rather than alternatives."""
-        return self.matrices[name] != tuple(self.alternatives)
+        return bool(len(self.criteria if name == self.top else self.subcriteria.get(name, ())))
 
     def judgments(self, expert: Expert, name: str) -> Floats:
         """An expert's matrix with both triangles filled, and NaN for unanswered pairs."""

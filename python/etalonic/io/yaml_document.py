@@ -8,6 +8,7 @@ import yaml
 
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
+from etalonic.io.cells import text_of
 
 Node: TypeAlias = "str | list[Node] | dict[str, Node] | None"
 """None is a value left empty, or written as ~ or null."""
@@ -30,6 +31,24 @@ def read_yaml(path: FilePath) -> Node:
         raise InputError(f"line {line}: not valid YAML: {error.problem}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError("this is not YAML text; save it as UTF-8") from None
+
+
+def as_mapping(node: Node, what: str) -> dict[str, Node]:
+    if not isinstance(node, dict | None):
+        raise InputError(f"{what} must be lines of 'name: value', not {node!r:.40}")
+    return node or {}
+
+
+def as_list(node: Node) -> list[Node]:
+    if not isinstance(node, list | None):
+        raise InputError(f"expected a list such as [a, b, c], not {node!r:.40}")
+    return node or []
+
+
+def as_text(node: Node, what: str) -> str:
+    if not isinstance(node, str | None):
+        raise InputError(f"{what} must be a single value, not {node!r:.40}")
+    return text_of(node or "")
 
 
 class _Builder:

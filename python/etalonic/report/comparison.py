@@ -69,13 +69,17 @@ def details(decision: Decision, name: str) -> Iterator[Block]:
     comparison = decision.comparisons[name]
     yield Heading(f"The {name}" if name == decision.study.top else f"With regard to {name}")
     if measurement := comparison.measurement:
-        rows = zip(comparison.items, measurement.values, map(share, comparison.weights), strict=True)
+        rows = zip(
+            comparison.items, measurement.values, map(share, comparison.weights), strict=True
+        )
         better = "higher" if measurement.higher_is_better else "lower"
         yield Table(("", "value", "weight"), list(rows), f"Measured; {better} is better.")
     elif not comparison.assessment:
         yield Paragraph(f"{comparison.items[0]} stands alone.")
     if comparison.consensus is not None:
-        yield Paragraph(f"Consensus of {len(comparison.experts)} experts: {comparison.consensus:.0%}.")
+        yield Paragraph(
+            f"Consensus of {len(comparison.experts)} experts: {comparison.consensus:.0%}."
+        )
     for label, assessment in _assessments(name, comparison):
         yield _matrix(label, comparison.items, assessment)
         yield Paragraph(f"{'; '.join(_strongest(decision, name, assessment))}.")
@@ -96,7 +100,7 @@ def _figures(assessment: Assessment) -> tuple[object, ...]:
         return ratio, "unchecked", None, None, None
     return (
         ratio,
-        assessment.consistent,
+        "yes" if assessment.consistent else "no",
         f"{competence.gradations:.1f}{'' if competence.discriminating else ' (too few to rank)'}",
         f"{competence.relative_error:.0%}",
         f"{competence.accuracy_class:g}" if competence.accuracy_class < math.inf else "over 40",
@@ -138,7 +142,9 @@ def _matrix(label: str, items: tuple[str, ...], assessment: Assessment) -> Table
         span = f"{competence.lower[i]:.3f} to {competence.upper[i]:.3f}" if competence else None
         texts = (f"({text})" if inferred else text for text, inferred in cells)
         rows.append((item, *texts, share(assessment.weights[i]), span))
-    caption = f"{label}: row against column" + "; unanswered pairs in brackets" * bool(unanswered.any())
+    caption = f"{label}: row against column" + "; unanswered pairs in brackets" * bool(
+        unanswered.any()
+    )
     return Table(("", *items, "weight", "95% interval"), rows, caption)
 
 

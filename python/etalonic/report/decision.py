@@ -56,6 +56,13 @@ def _ranking(decision: Decision) -> Table:
 def _warnings(decision: Decision) -> Iterator[Notice]:
     for name, comparison in decision.comparisons.items():
         yield from matrices.warnings(name, comparison)
+    for expert in decision.study.experts:
+        if silent := [
+            name
+            for name, comparison in decision.comparisons.items()
+            if comparison.experts and expert.name not in comparison.experts
+        ]:
+            yield Notice(f"{expert.name} has given no judgments for: {', '.join(silent)}.")
     for reversal in decision.reversals:
         yield Notice(
             f"Rank reversal: without the losing alternative {reversal.removed}, "

@@ -59,7 +59,9 @@ def plot_sensitivity(decision: Decision) -> Figure:
         winner = _short(entry.winner or "")
         axes.text(threshold, row - 0.2, winner, ha="center", fontsize="small", color=COLOURS[1])
     axes.set_yticks(range(len(moves)), [_short(entry.criterion) for entry, _ in moves])
-    axes.set(xlim=(0, 1), ylim=(len(moves), -1), xlabel="weight now (dot) and at the change (arrow)")
+    axes.set(
+        xlim=(0, 1), ylim=(len(moves), -1), xlabel="weight now (dot) and at the change (arrow)"
+    )
     return figure
 
 

@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -18,7 +18,9 @@ def decide(
     alternatives: Annotated[list[str] | None, _names("what to choose from.")] = None,
     experts: Annotated[list[str] | None, _names("the members of a group.")] = None,
     goal: Annotated[str, Option(help="For a new study: its title.")] = "",
-    ask: Annotated[bool, Option("--ask", help="Ask the open questions, saving each answer.")] = False,
+    ask: Annotated[
+        bool, Option("--ask", help="Ask the open questions, saving each answer.")
+    ] = False,
     expert: Annotated[str | None, Option(help="Who is answering, in a group.")] = None,
     output: Annotated[
         Path | None,
@@ -45,7 +47,7 @@ def decide(
     from etalonic.workflows import deciding
 
     given = {"mode": mode, "method": method, "random_index": random_index}
-    settings = {key: value for key, value in given.items() if value}
+    settings: dict[str, Any] = {key: value for key, value in given.items() if value}
     new = criteria or alternatives
     if (goal or experts) and not new:
         raise InputError("--goal and --experts describe a new study; add its --criteria")

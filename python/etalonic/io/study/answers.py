@@ -83,6 +83,10 @@ def measurement(items: Names, direction: str, values: Sequence[tuple[str, Cell]]
     return Measurement(tuple(numbers.get(i, math.nan) for i in range(len(items.names))), higher)
 
 
+def direction_of(measured: Measurement) -> str:
+    return next(words for words, up in DIRECTIONS.items() if up == measured.higher_is_better)
+
+
 def expert_weight(cell: Cell) -> float:
     weight = parse_number(cell, "," if "," in str(cell) else ".")
     if weight is None:

@@ -62,7 +62,9 @@ def study(sheets: dict[str, Grid]) -> Study:
         raise InputError("found no matrix: it needs the same names over its columns and its rows")
     blocks = [block for _, block in contents.blocks]
     names = _block_names(blocks)
-    panel = dict.fromkeys(e for e, block in contents.blocks if not block.measured) | contents.weights
+    panel = (
+        dict.fromkeys(e for e, block in contents.blocks if not block.measured) | contents.weights
+    )
     outline = _outline(names, blocks, contents.settings, [Expert(name=e) for e in panel or [""]])
 
     matrices = Names(outline.matrices, "matrix")
@@ -96,8 +98,7 @@ def _block_names(blocks: list[Block]) -> list[str]:
     tops = Names((CRITERIA, ALTERNATIVES))
     names = []
     for block in blocks:
-        own = Names(block.items)
-        if known := [title for title in block.titles if title in items and title not in own]:
+        if known := [title for title in block.titles if title in items]:
             names.append(items.spelling(known[0]))
         elif any(title in tops for title in block.titles):
             names.append(CRITERIA)
@@ -115,9 +116,13 @@ def _outline(
     parts: dict[str, list[str]] = {}
     for name, block in zip(names, blocks, strict=True):
         parts.setdefault(name, block.items)
+    criteria = parts.pop(CRITERIA)
     alternatives = Names(settings.get(ALTERNATIVES) or _repeated(parts))
-    parts = {name: items for name, items in parts.items() if not any(i in alternatives for i in items)}
-    criteria = parts.pop(CRITERIA, [])
+    if not parts and all(item in alternatives for item in criteria):
+        criteria = []
+    parts = {
+        name: items for name, items in parts.items() if not any(i in alternatives for i in items)
+    }
     # A block under a misspelt name is left out here, and refused when it is read.
     known = Names(item for items in (criteria, *parts.values()) for item in items)
     subcriteria = {name: items for name, items in parts.items() if name in known}

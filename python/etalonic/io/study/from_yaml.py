@@ -19,7 +19,7 @@ from etalonic.errors import InputError
 from etalonic.io.cells import Cell, text_of
 from etalonic.io.study import answers
 from etalonic.io.study.answers import Names
-from etalonic.io.yaml_document import Node
+from etalonic.io.yaml_document import Node, as_list, as_mapping, as_text
 
 _SECTIONS = ("goal", "criteria", "alternatives", "measured", "judgments", "experts", *SETTINGS)
 _VERSUS = re.compile(r"(?=( vs\.? ))", re.IGNORECASE)
@@ -31,16 +31,18 @@ def study(document: Node) -> Study:
         raise InputError("with experts, the judgments go under each expert's name")
     panel = {
         text_of(name): _entries(entry, Names(("weight", "judgments"), "key"), f"expert {name!r}")
-        for name, entry in _mapping(sections.get("experts"), "experts").items()
+        for name, entry in as_mapping(sections.get("experts"), "experts").items()
     } or {"": {"judgments": sections.get("judgments")}}
     settings: dict[str, Any] = {
-        key: _text(sections[key], key) for key in ("goal", *SETTINGS) if sections.get(key)
+        key: as_text(sections[key], key) for key in ("goal", *SETTINGS) if sections.get(key)
     }
     subcriteria: dict[str, list[str]] = {}
     outline = Study(
         criteria=_criteria(sections.get("criteria"), subcriteria),
         subcriteria=subcriteria,
-        alternatives=[_text(node, "an alternative") for node in _list(sections.get("alternatives"))],
+        alternatives=[
+            as_text(node, "an alternative") for node in as_list(sections.get("alternatives"))
+        ],
         experts=[Expert(name=name) for name in panel],
         **settings,
     )
@@ -56,8 +58,8 @@ def study(document: Node) -> Study:
 def _criteria(node: Node, subcriteria: dict[str, list[str]]) -> list[str]:
     """The names in a list, or in a mapping from names to their parts, or in a list of both."""
     names = []
-    for entry in [node] if isinstance(node, dict) else _list(node):
-        branches = entry if isinstance(entry, dict) else {_text(entry, "a criterion"): None}
+    for entry in [node] if isinstance(node, dict) else as_list(node):
+        branches = entry if isinstance(entry, dict) else {as_text(entry, "a criterion"): None}
         for name, parts in branches.items():
             names.append(text_of(name))
             if parts:
@@ -70,13 +72,15 @@ def _measurement(node: Node, name: str, outline: Study) -> Measurement:
         if not isinstance(node, dict) or len(node) != 1:
             raise InputError("put the values under 'higher is better' or 'lower is better'")
         ((direction, values),) = node.items()
-        cells = [(item, _text(value, item)) for item, value in _mapping(values, direction).items()]
+        cells = [
+            (item, as_text(value, item)) for item, value in as_mapping(values, direction).items()
+        ]
         return answers.measurement(Names(outline.matrices[name]), direction, cells)
 
 
 def _expert(name: str, entry: dict[str, Node], outline: Study, matrices: Names) -> Expert:
     with placing(expert=name):
-        weight = answers.expert_weight(_text(entry.get("weight") or "1", "the weight"))
+        weight = answers.expert_weight(as_text(entry.get("weight") or "1", "the weight"))
         given = _entries(entry.get("judgments"), matrices, "judgments")
     judgments: dict[str, Floats] = {}
     for matrix, node in given.items():
@@ -84,7 +88,9 @@ def _expert(name: str, entry: dict[str, Node], outline: Study, matrices: Names) 
         with placing(matrix, name):
             cells = _rows(node, items) if isinstance(node, list) else _pairs(node, Names(items))
             judgments[matrix] = answers.matrix(items, cells)
-    return Expert({key: cells for key, cells in judgments.items() if has_answers(cells)}, name, weight)
+    return Expert(
+        {key: cells for key, cells in judgments.items() if has_answers(cells)}, name, weight
+    )
 
 
 def _rows(rows: list[Node], items: tuple[str, ...]) -> Iterator[tuple[int, int, Cell]]:
@@ -96,42 +102,26 @@ def _rows(rows: list[Node], items: tuple[str, ...]) -> Iterator[tuple[int, int, 
                 f"the row of {items[i]} must list {len(items)} cells; "
                 "write ~ for an empty one, and put decimal commas in quotes"
             )
-        yield from ((i, j, _text(cell, f"{items[i]} vs {items[j]}")) for j, cell in enumerate(row))
+        yield from (
+            (i, j, as_text(cell, f"{items[i]} vs {items[j]}")) for j, cell in enumerate(row)
+        )
 
 
 def _pairs(node: Node, items: Names) -> Iterator[tuple[int, int, Cell]]:
-    for key, answer in _mapping(node, "the matrix").items():
+    for key, answer in as_mapping(node, "the matrix").items():
         pair = text_of(key)[: 2 * MAX_NAME_LENGTH + 6]
         splits = [(pair[: m.start(1)], pair[m.end(1) :]) for m in _VERSUS.finditer(pair)]
         known = [split for split in splits if all(name in items for name in split)]
         if not splits or len(known) > 1:
             raise InputError(f"{pair!r} must name one pair, as in 'A vs B'")
         first, second = (known or splits)[0]
-        yield items.position(first), items.position(second), _text(answer, pair)
+        yield items.position(first), items.position(second), as_text(answer, pair)
 
 
 def _entries(node: Node, keys: Names, what: str) -> dict[str, Node]:
     entries = {}
-    for key, value in _mapping(node, what).items():
+    for key, value in as_mapping(node, what).items():
         if keys.spelling(key) in entries:
             raise InputError(f"{key!r} is given twice in {what}")
         entries[keys.spelling(key)] = value
     return entries
-
-
-def _mapping(node: Node, what: str) -> dict[str, Node]:
-    if not isinstance(node, dict | None):
-        raise InputError(f"{what} must be lines of 'name: value', not {node!r:.40}")
-    return node or {}
-
-
-def _list(node: Node) -> list[Node]:
-    if not isinstance(node, list | None):
-        raise InputError(f"expected a list such as [a, b, c], not {node!r:.40}")
-    return node or []
-
-
-def _text(node: Node, what: str) -> str:
-    if not isinstance(node, str | None):
-        raise InputError(f"{what} must be a single value, not {node!r:.40}")
-    return text_of(node or "")

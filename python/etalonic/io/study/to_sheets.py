@@ -1,13 +1,13 @@
 """A study as matrices one below another, with a sheet for each expert."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import NamedTuple
 
 from etalonic.ahp.scale import LEGEND, as_typed
 from etalonic.ahp.study import SETTINGS, Expert, Study
-from etalonic.io.study.answers import DIRECTIONS
+from etalonic.io.study.answers import direction_of
 
 
 class Field(NamedTuple):
@@ -16,7 +16,7 @@ class Field(NamedTuple):
     value: str | float | None
 
 
-Rows = Iterator[list[str | float | Field | None]]
+Rows = Iterator[Sequence[str | float | Field | None]]
 
 _NOTES = ("Each cell says how many times the row's item is better than the column's.", *LEGEND)
 
@@ -31,8 +31,9 @@ def delimited(study: Study) -> bytes:
         for sheet in _sheets(study)
         for row in sheet
     ]
-    header = rows[0] + [""] * (max(map(len, rows)) - 1)
-    return to_csv(pd.DataFrame(rows[1:], columns=header, dtype=object)).encode("utf-8-sig")
+    width = max(map(len, rows))
+    header, *body = (row + [""] * (width - len(row)) for row in rows)
+    return to_csv(pd.DataFrame(body, columns=header, dtype=object)).encode("utf-8-sig")
 
 
 def workbook(study: Study) -> bytes:
@@ -65,7 +66,7 @@ def _sheets(study: Study) -> Iterator[Rows]:
 
 def _sheet(study: Study, expert: Expert) -> Rows:
     first = expert is study.experts[0]
-    yield from ([note] for note in _NOTES)
+    yield from ((note,) for note in _NOTES)
     yield []
     if first:
         for key in ("goal", *SETTINGS):
@@ -80,14 +81,16 @@ def _sheet(study: Study, expert: Expert) -> Rows:
         if first or name not in study.measured:
             yield []
             yield [name, *items]
-            yield from _measured(study, name) if name in study.measured else _judged(study, expert, name)
+            yield from (
+                _measured(study, name) if name in study.measured else _judged(study, expert, name)
+            )
     yield []
 
 
 def _measured(study: Study, name: str) -> Rows:
     measurement = study.measured[name]
     values = [Field(None if math.isnan(value) else float(value)) for value in measurement.values]
-    yield from ([key, *values] for key, up in DIRECTIONS.items() if up == measurement.higher_is_better)
+    yield [direction_of(measurement), *values]
 
 
 def _judged(study: Study, expert: Expert, name: str) -> Rows:

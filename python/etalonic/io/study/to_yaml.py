@@ -9,7 +9,7 @@ import yaml
 
 from etalonic.ahp.scale import LEGEND, as_typed
 from etalonic.ahp.study import SETTINGS, Expert, Study
-from etalonic.io.study.answers import DIRECTIONS
+from etalonic.io.study.answers import direction_of
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
@@ -25,7 +25,11 @@ def document(study: Study) -> bytes:
         "goal": study.goal,
         "criteria": _branches(study, study.criteria),
         "alternatives": list(study.alternatives),
-        **{key: getattr(study, key) for key in SETTINGS if getattr(study, key) != getattr(Study, key)},
+        **{
+            key: getattr(study, key)
+            for key in SETTINGS
+            if getattr(study, key) != getattr(Study, key)
+        },
         "measured": {name: _measurement(study, name) for name in study.measured},
     }
     if study.experts[0].name:
@@ -51,7 +55,7 @@ def _branches(study: Study, names: Sequence[str]) -> list[Any]:
 def _measurement(study: Study, name: str) -> dict[str, Any]:
     measurement = study.measured[name]
     values = dict(zip(study.matrices[name], map(_number, measurement.values), strict=True))
-    return {key: values for key, up in DIRECTIONS.items() if up == measurement.higher_is_better}
+    return {direction_of(measurement): values}
 
 
 def _judgments(study: Study, expert: Expert) -> dict[str, Any]:
