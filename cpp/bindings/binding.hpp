@@ -61,6 +61,7 @@ auto without_gil(Call&& call) {
 
 void bind_runtime(py::module_ module);
 void bind_hamming(py::module_ module);
+void bind_sweep_blocks(py::module_ module);
 void bind_sweep(py::module_ module);
 void bind_containers(py::module_ module);
 void bind_trees(py::module_ module);

@@ -5,6 +5,7 @@ PYBIND11_MODULE(_core, module) {
   bind_runtime(module);
   bind_model(module.def_submodule("model"));
   bind_hamming(module.def_submodule("hamming"));
+  bind_sweep_blocks(module.def_submodule("sweep_blocks"));
   bind_sweep(module.def_submodule("sweep"));
   bind_containers(module.def_submodule("containers"));
   bind_trees(module.def_submodule("trees"));

@@ -2,6 +2,7 @@ from . import ahp as ahp
 from . import analysis as analysis
 from . import fuzzy as fuzzy
 from . import iei as iei
+from . import io as io
 from . import nn as nn
 from ._core import __version__ as __version__
 from ._core import active_tier as active_tier

@@ -44,8 +44,10 @@ void hamming(MatrixView<const std::uint8_t> a, MatrixView<const std::uint8_t> b,
   require(distances.rows() == a.rows() && distances.columns() == b.rows(),
           "distances must have a row for each row of a and a column for each row of b");
   const auto& kernels = simd::hamming_kernels();
-  const Matrix<std::uint32_t> references = as_words(a);
-  const std::size_t words = references.columns();
+  const Matrix<std::uint32_t> a_words = as_words(a);
+  const std::size_t words = a_words.columns();
+  std::vector<const std::uint32_t*> references(a.rows());
+  for (std::size_t row = 0; row < a.rows(); ++row) references[row] = &a_words(row, 0);
 
   // A task's rows of b stay in the first-level cache while its rows of a pass by.
   const std::size_t b_step = round_up(divide_up(6144, words), panel_rows), a_step = 1024;
@@ -62,7 +64,7 @@ void hamming(MatrixView<const std::uint8_t> a, MatrixView<const std::uint8_t> b,
     panels[task.worker].resize(round_up(b_rows, panel_rows) * words);
     interleave(b.block(b_first, b_rows), panels[task.worker].data());
     auto* corner = reinterpret_cast<std::uint32_t*>(&distances(a_first, b_first));
-    kernels.distances(references.view().block(a_first, a_rows), panels[task.worker].data(),
+    kernels.distances(&references[a_first], words, panels[task.worker].data(),
                       {corner, a_rows, b_rows, distances.stride()});
   });
 }

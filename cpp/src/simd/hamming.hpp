@@ -13,9 +13,10 @@ namespace etalonic::simd {
 inline constexpr std::size_t panel_rows = 16;
 
 struct HammingKernels {
-  /// Writes the distance from each reference to each of the first distances.columns() panel rows.
-  void (*distances)(MatrixView<const std::uint32_t> references, const std::uint32_t* panels,
-                    MatrixView<std::uint32_t> distances) noexcept;
+  /// Writes the distance from each of distances.rows() references, `words` long, to each of the
+  /// first distances.columns() panel rows.
+  void (*distances)(const std::uint32_t* const* references, std::size_t words,
+                    const std::uint32_t* panels, MatrixView<std::uint32_t> distances) noexcept;
 };
 
 ETALONIC_DECLARE_KERNELS(HammingKernels, hamming_kernels)

@@ -1,6 +1,8 @@
 // Opens the region of a kernel file that is compiled for one tier; tier_end.hpp closes it.
 // Include every other header first. Code in the region belongs in an unnamed namespace inside
-// etalonic::simd::ETALONIC_TIER, so that no other tier can link to it.
+// etalonic::simd::ETALONIC_TIER, so that no other tier can link to it. Give a lambda that takes or
+// returns vectors a capture: GCC compiles the function-pointer form of one without for the
+// baseline.
 
 #include <algorithm>
 #include <array>

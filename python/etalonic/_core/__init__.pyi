@@ -7,6 +7,7 @@ from . import model as model
 from . import nn as nn
 from . import online as online
 from . import sweep as sweep
+from . import sweep_blocks as sweep_blocks
 from . import trees as trees
 
 __version__: str

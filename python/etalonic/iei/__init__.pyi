@@ -4,5 +4,12 @@ from .classifier import ContainerClassifier as ContainerClassifier
 from .forest import ContainerForestClassifier as ContainerForestClassifier
 from .sharpness import Focus as Focus
 from .sharpness import focus as focus
+from .sweeps.classes import Stack as Stack
+from .sweeps.results import Container as Container
+from .sweeps.results import LevelTable as LevelTable
+from .sweeps.results import RadiusCurve as RadiusCurve
+from .sweeps.results import Sweep as Sweep
+from .sweeps.results import SweepPoint as SweepPoint
+from .sweeps.single import sweep as sweep
 from .tiles import TileEncoder as TileEncoder
 from .tree import ContainerTreeClassifier as ContainerTreeClassifier

@@ -1,0 +1,1 @@
+"""The selection-level sweep: in memory, streamed, distributed and in batches."""
