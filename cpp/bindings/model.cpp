@@ -4,6 +4,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "binding.hpp"
+#include "pixels.hpp"
 
 namespace etalonic::bindings {
 
@@ -83,24 +84,57 @@ py::list feature_tuples(const Model& model) {
   return tuples;
 }
 
-template <class T>
-py::tuple predict(const Model& model, const Array<T>& X, bool scores, bool classes, bool status,
-                  int n_jobs) {
-  const auto rows = view(X);
-  Array<T> score_array({scores ? rows.rows() : 0, model.output().names.size()});
-  Array<std::int32_t> class_array(py::ssize_t(classes ? rows.rows() : 0));
-  Array<std::uint8_t> status_array(py::ssize_t(status ? rows.rows() : 0));
+using Wanted = std::array<bool, 3>;
+
+/// Scores, classes and statuses. Those that are not wanted have no rows.
+template <class T, class Source>
+py::tuple run(const Model& model, const Source& source, std::size_t count, Wanted wanted,
+              int n_jobs) {
+  Array<T> scores({wanted[0] ? count : 0, model.output().names.size()});
+  Array<std::int32_t> classes(py::ssize_t(wanted[1] ? count : 0));
+  Array<std::uint8_t> status(py::ssize_t(wanted[2] ? count : 0));
   const Results<T> results{
-      mutable_view(score_array),
-      {class_array.mutable_data(), std::size_t(class_array.size())},
-      {reinterpret_cast<Status*>(status_array.mutable_data()), std::size_t(status_array.size())}};
-  without_gil([&] { model.predict(rows, results, execution(n_jobs)); });
-  return py::make_tuple(score_array, class_array, status_array);
+      mutable_view(scores),
+      {classes.mutable_data(), std::size_t(classes.size())},
+      {reinterpret_cast<Status*>(status.mutable_data()), std::size_t(status.size())}};
+  without_gil([&] { model.predict(source, results, execution(n_jobs)); });
+  return py::make_tuple(scores, classes, status);
+}
+
+Matrix<double> to_matrix(const Array<double>& array) {
+  Matrix<double> matrix(view(array).rows(), view(array).columns());
+  std::copy_n(array.data(), array.size(), matrix.data());
+  return matrix;
+}
+
+void bind_tiles(py::class_<Model> model_class) {
+  model_class.def("with_tiles", [](const Model& model, const iei::TileEncoder& encoder,
+                                   const Array<double>& centres, const Array<double>& scales,
+                                   std::vector<double> radii) {
+    return model.with_tiles({encoder, to_matrix(centres), to_matrix(scales), std::move(radii)});
+  });
+  model_class.def("tiles", [](const Model& model) -> py::object {
+    if (!model.tiles()) return py::none();
+    const auto& [height, width, channels, depth, ignore_rotation] =
+        model.tiles()->encoder.settings();
+    return py::make_tuple(height, width, channels, int(depth), ignore_rotation);
+  });
+  model_class.def_property_readonly("may_be_unknown", [](const Model& model) {
+    return model.output().unknown_below > Output{}.unknown_below ||
+           (model.tiles() && !model.tiles()->radii.empty());
+  });
+  model_class.def("predict_tiles",
+                  [](const Model& model, const py::array& pixels, Wanted wanted, int n_jobs) {
+                    const ImageView image = image_view(pixels);
+                    return run<double>(model, image, model.tile_count(image), wanted, n_jobs);
+                  });
 }
 
 template <class T>
 void bind_rows(py::module_ module, py::class_<Model> model_class) {
-  model_class.def("predict", predict<T>);
+  model_class.def("predict", [](const Model& model, const Array<T>& X, Wanted wanted, int n_jobs) {
+    return run<T>(model, view(X), view(X).rows(), wanted, n_jobs);
+  });
   model_class.def("fitted_on",
                   [](const Model& model, const Array<T>& X, const std::vector<std::string>& names) {
                     std::vector<Input> inputs = inputs_of(view(X));
@@ -148,6 +182,7 @@ void bind_model(py::module_ module) {
       .def("choose", [](const Model& model, const Array<double>& scores) {
         return model.choose(values(scores));
       });
+  bind_tiles(model_class);
   bind_rows<float>(module, model_class);
   bind_rows<double>(module, model_class);
   module.def("with_shortcut", with_shortcut);

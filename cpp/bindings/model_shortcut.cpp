@@ -5,18 +5,30 @@
 namespace etalonic::bindings {
 namespace {
 
-py::object attribute(py::handle object, PyObject* name) { return py::getattr(object, name); }
-
 /// An array of one or two dimensions, made without pybind11's vectors for shape and strides.
-template <class T>
-Array<T> new_array(std::size_t rows, std::size_t columns) {
+py::array new_array(py::dtype type, std::size_t rows, std::size_t columns = 1) {
   const auto& numpy = py::detail::npy_api::get();
   const Py_intptr_t shape[] = {Py_intptr_t(rows), Py_intptr_t(columns)};
   PyObject* array =
-      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, py::dtype::of<T>().release().ptr(),
-                                  columns > 1 ? 2 : 1, shape, nullptr, nullptr, 0, nullptr);
+      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, type.release().ptr(), columns > 1 ? 2 : 1,
+                                  shape, nullptr, nullptr, 0, nullptr);
   if (!array) throw py::error_already_set();
-  return py::reinterpret_steal<Array<T>>(array);
+  return py::reinterpret_steal<py::array>(array);
+}
+
+/// labels.take(classes), where unknown_class picks the last label.
+py::array take(const py::array& labels, std::span<const std::int32_t> classes) {
+  py::array answers = new_array(labels.dtype(), classes.size());
+  const bool objects = labels.dtype().kind() == 'O';
+  const auto bytes = std::size_t(labels.itemsize());
+  auto* to = static_cast<char*>(answers.mutable_data());
+  for (const std::int32_t index : classes) {
+    const auto place = std::size_t(index == unknown_class ? labels.size() - 1 : index);
+    std::memcpy(to, static_cast<const char*>(labels.data()) + place * bytes, bytes);
+    if (objects) Py_INCREF(*reinterpret_cast<PyObject**>(to));
+    to += bytes;
+  }
+  return answers;
 }
 
 /// The answer, or nothing where the general method must take over.
@@ -24,25 +36,26 @@ template <class T>
 py::object predict_few(py::handle self, const py::array& X) {
   static PyObject* const core_name = PyUnicode_InternFromString("core");
   static PyObject* const answers_name = PyUnicode_InternFromString("_answers");
-  static PyObject* const take_name = PyUnicode_InternFromString("take");
+  constexpr std::size_t most_rows = 1024;
   constexpr double longest_with_gil = 20'000;  // nanoseconds
   thread_local Workspace workspace;
 
-  const py::object core = attribute(self, core_name);
+  const py::object core = py::getattr(self, core_name);
   const Model& model = core.cast<const Model&>();
   const Output& output = model.output();
   const MatrixView<const T> rows(static_cast<const T*>(X.data()), std::size_t(X.shape()[0]),
                                  std::size_t(X.shape()[1]));
-  if (double(rows.rows()) * model.row_nanoseconds() > longest_with_gil) return {};
+  const std::size_t count = rows.rows(), outputs = output.names.size();
+  if (count > most_rows || double(count) * model.row_nanoseconds() > longest_with_gil) return {};
   if (output.answer == Answer::quantities) {
-    Array<T> scores = new_array<T>(rows.rows(), output.names.size());
-    model.predict(rows, {{scores.mutable_data(), rows.rows(), output.names.size()}}, workspace);
+    py::array scores = new_array(py::dtype::of<T>(), count, outputs);
+    model.predict(rows, {{static_cast<T*>(scores.mutable_data()), count, outputs}}, workspace);
     return scores;
   }
   if (!output.one_class()) return {};
-  Array<std::int32_t> classes = new_array<std::int32_t>(rows.rows(), 1);
-  model.predict(rows, {.classes = {classes.mutable_data(), rows.rows()}}, workspace);
-  return attribute(attribute(self, answers_name), take_name)(classes);
+  std::int32_t classes[most_rows];
+  model.predict(rows, {.classes = {classes, count}}, workspace);
+  return take(py::getattr(self, answers_name), {classes, count});
 }
 
 py::object try_shortcut(py::handle self, py::handle argument) {

@@ -13,6 +13,7 @@
 #include "etalonic/execution.hpp"
 #include "etalonic/matrix.hpp"
 #include "etalonic/model/schema.hpp"
+#include "etalonic/model/tiles.hpp"
 
 namespace etalonic {
 
@@ -76,11 +77,15 @@ class Model {
   const std::vector<Input>& inputs() const noexcept;
   /// Empty when the predictor sees the inputs as they are.
   const std::vector<Feature>& features() const noexcept;
+  /// Null for a model that takes rows.
+  const Tiles* tiles() const noexcept;
   const Output& output() const noexcept;
   const Metadata& metadata() const noexcept;
 
   /// The same predictor behind other inputs and features.
   Model with_inputs(std::vector<Input> inputs, std::vector<Feature> features = {}) const;
+  /// The same model, with its inputs made from pixels.
+  Model with_tiles(Tiles tiles) const;
   Model with_output(Output output) const;
   Model with_metadata(Metadata metadata) const;
 
@@ -93,6 +98,12 @@ class Model {
   /// Many rows, on as many threads as pay. It allocates their workspaces.
   void predict(MatrixView<const float> rows, const Results<float>&, const Execution&) const;
   void predict(MatrixView<const double> rows, const Results<double>&, const Execution&) const;
+
+  /// Each whole tile of an image, left to right and then downward. A stack is one tile wide.
+  void predict(const ImageView& image, const Results<double>&, Workspace&) const;
+  void predict(const ImageView& image, const Results<double>&, const Execution&) const;
+  /// How many results that gives. It refuses an image that the model cannot take.
+  std::size_t tile_count(const ImageView& image) const;
 
   /// The class that these scores stand for, or unknown_class.
   std::int32_t choose(std::span<const float> scores) const;

@@ -16,6 +16,7 @@ constexpr std::size_t format_version = 1;
 
 constexpr std::string_view answers[] = {"quantities", "probabilities", "memberships", "labels"};
 constexpr std::string_view label_types[] = {"text", "integer", "real", "boolean"};
+constexpr std::string_view depths[] = {"uint8", "uint16", "floating"};
 constexpr std::string_view kinds[] = {"containers", "trees", "networks", "mixture"};
 constexpr std::array kind_readers{read_containers, read_trees, read_networks, read_mixture};
 
@@ -62,6 +63,28 @@ Feature read_feature(const Reader& in) {
   return feature;
 }
 
+Writer write_tiles(const Tiles& tiles) {
+  const iei::TileSettings& settings = tiles.encoder.settings();
+  Writer out;
+  out.number("height", settings.height).number("width", settings.width);
+  out.number("channels", settings.channels).choice("depth", settings.depth, depths);
+  out.flag("ignore_rotation", settings.ignore_rotation);
+  if (tiles.radii.empty()) return out;
+  out.matrix("centres", tiles.centres).matrix("scales", tiles.scales).numbers("radii", tiles.radii);
+  return out;
+}
+
+Tiles read_tiles(const Reader& in) {
+  Tiles tiles{
+      iei::TileEncoder({in.size("height"), in.size("width"), in.size("channels"),
+                        in.choice<iei::PixelDepth>("depth", depths), in.flag("ignore_rotation")})};
+  if (!in.has("radii")) return tiles;
+  tiles.radii = in.numbers("radii", Reader::any_count, Allow::infinite);
+  tiles.centres = in.matrix("centres", tiles.radii.size(), tiles.encoder.features());
+  tiles.scales = in.matrix("scales", tiles.radii.size(), tiles.encoder.features());
+  return tiles;
+}
+
 Writer write_output(const Output& output) {
   Writer out;
   out.choice("answer", output.answer, answers).texts("names", output.names);
@@ -93,6 +116,7 @@ auto each(const std::vector<Item>& items, Convert convert) {
 Writer write_parts(const Parts& parts) {
   Writer out, metadata, predictor;
   out.text("format", format_name).number("version", format_version);
+  if (parts.tiles) out.object("tiles", write_tiles(*parts.tiles));
   out.objects("inputs", each(parts.inputs, write_input));
   if (!parts.features.empty()) out.objects("features", each(parts.features, write_feature));
   out.object("output", write_output(parts.output));
@@ -107,6 +131,7 @@ Writer write_parts(const Parts& parts) {
 Parts read_parts(const Reader& in) {
   Parts parts{nullptr, read_output(in.object("output")), each(in.objects("inputs"), read_input)};
   in.check(!parts.inputs.empty(), "inputs", "is empty");
+  if (in.has("tiles")) parts.tiles = read_tiles(in.object("tiles"));
   if (in.has("features")) parts.features = each(in.objects("features"), read_feature);
   if (in.has("metadata")) {
     const Reader metadata = in.object("metadata");

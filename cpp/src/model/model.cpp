@@ -10,6 +10,7 @@ const model::Parts& Model::parts() const noexcept { return plan_->parts; }
 std::string_view Model::kind() const noexcept { return plan_->traits.kind; }
 const std::vector<Input>& Model::inputs() const noexcept { return parts().inputs; }
 const std::vector<Feature>& Model::features() const noexcept { return parts().features; }
+const Tiles* Model::tiles() const noexcept { return parts().tiles ? &*parts().tiles : nullptr; }
 const Output& Model::output() const noexcept { return parts().output; }
 const Metadata& Model::metadata() const noexcept { return parts().metadata; }
 
@@ -19,6 +20,12 @@ Model Model::with_inputs(std::vector<Input> inputs, std::vector<Feature> feature
   model::Parts changed = parts();
   changed.inputs = std::move(inputs);
   changed.features = std::move(features);
+  return Model(std::move(changed));
+}
+
+Model Model::with_tiles(Tiles tiles) const {
+  model::Parts changed = parts();
+  changed.tiles = std::move(tiles);
   return Model(std::move(changed));
 }
 

@@ -57,6 +57,22 @@ void check_output(const Output& output, std::size_t scores) {
   }
 }
 
+void check_tiles(const Tiles& tiles, const Parts& parts) {
+  const std::size_t inputs = parts.inputs.size(), classes = tiles.radii.size();
+  require(tiles.encoder.features() == inputs, "the model's inputs are not the encoder's features");
+  require(std::ranges::none_of(parts.features, &Feature::lag), "tiles cannot be lagged");
+  if (classes == 0) return;
+  const auto fits = [&](const Matrix<double>& table, double least) {
+    const auto valid = [&](double number) { return std::isfinite(number) && number > least; };
+    return table.rows() == classes && table.columns() == inputs &&
+           std::ranges::all_of(table.values(), valid);
+  };
+  require(parts.output.one_class() && classes == parts.output.names.size() &&
+              fits(tiles.centres, -HUGE_VAL) && fits(tiles.scales, 0) &&
+              std::ranges::all_of(tiles.radii, [](double radius) { return radius >= 0; }),
+          "each class of tiles needs finite centres, positive scales and a radius");
+}
+
 template <class T>
 Bounds<T> bounds_of(const std::vector<Input>& inputs) {
   constexpr double largest = std::numeric_limits<T>::max();
@@ -84,6 +100,7 @@ Plan::Plan(Parts unchecked) : parts(std::move(unchecked)), traits(parts.predicto
   check_inputs(inputs);
   check_features(features, width);
   check_output(parts.output, traits.scores);
+  if (parts.tiles) check_tiles(*parts.tiles, parts);
 
   bounds = {bounds_of<float>(inputs), bounds_of<double>(inputs)};
   has_lags = std::ranges::any_of(features, &Feature::lag);
@@ -99,9 +116,11 @@ Plan::Plan(Parts unchecked) : parts(std::move(unchecked)), traits(parts.predicto
   const auto block_bytes = [&](std::size_t columns) {
     return round_up(block_rows * columns * sizeof(double), max_vector_bytes);
   };
-  features_offset = round_up(traits.scratch_bytes, max_vector_bytes);
+  const std::size_t tile_scratch = parts.tiles ? parts.tiles->encoder.scratch_bytes() : 0;
+  features_offset = round_up(std::max(traits.scratch_bytes, tile_scratch), max_vector_bytes);
   scores_offset = features_offset + block_bytes(features.size());
-  workspace_bytes = scores_offset + block_bytes(traits.scores);
+  tiles_offset = scores_offset + block_bytes(traits.scores);
+  workspace_bytes = tiles_offset + block_bytes(parts.tiles ? width : 0);
 }
 
 }  // namespace etalonic::model

@@ -28,8 +28,8 @@ struct Plan {
   bool takes_missing = false;  ///< Whether any reading at all may be missing.
   double row_nanoseconds;
   std::size_t block_rows;
-  /// A workspace holds the predictor's scratch, a block of features and a block of scores.
-  std::size_t features_offset, scores_offset, workspace_bytes;
+  /// A workspace holds scratch memory, then a block each of features, scores and encoded tiles.
+  std::size_t features_offset, scores_offset, tiles_offset, workspace_bytes;
 };
 
 void check_features(const std::vector<Feature>& features, std::size_t inputs);

@@ -1,7 +1,7 @@
-#include <algorithm>
-#include <cmath>
+#include "model/predict.hpp"
 
-#include "model/plan.hpp"
+#include <algorithm>
+
 #include "model/screening.hpp"
 #include "runtime/parallel.hpp"
 
@@ -10,21 +10,14 @@ namespace {
 
 using model::Plan;
 
-[[noreturn]] void refuse_width(const Plan& plan, std::size_t width) {
+[[noreturn]] void refuse_rows(const Plan& plan, std::size_t width) {
+  require(!plan.parts.tiles, "this model takes tiles of an image, not rows");
   throw InputError("the model takes " + std::to_string(plan.width) + " columns, not " +
                    std::to_string(width));
 }
 
-template <class T>
-void check_shapes(const Plan& plan, MatrixView<const T> rows, const Results<T>& results) {
-  if (rows.columns() != plan.width) refuse_width(plan, rows.columns());
-  const auto& [scores, classes, status] = results;
-  const auto fits = [&](std::size_t count) { return count == 0 || count == rows.rows(); };
-  require(fits(scores.rows()) && fits(classes.size()) && fits(status.size()),
-          "each result needs an entry for every row");
-  require(scores.rows() == 0 || scores.columns() == plan.traits.scores,
-          "the scores need a column for every output");
-  require(classes.empty() || plan.parts.output.one_class(), "this model does not choose a class");
+inline void check_width(const Plan& plan, std::size_t width) {
+  if (width != plan.width || plan.parts.tiles) refuse_rows(plan, width);
 }
 
 template <class T>
@@ -55,7 +48,7 @@ void score(const Plan& plan, MatrixView<const T> rows, std::size_t first, Matrix
 template <class T>
 Status predict_row(const Plan& plan, std::span<const T> row, std::span<T> scores,
                    Workspace& workspace) {
-  if (row.size() != plan.width) refuse_width(plan, row.size());
+  check_width(plan, row.size());
   if (scores.size() != plan.traits.scores) throw InputError("give a score for every output");
   const MatrixView<const T> rows(row.data(), 1, row.size());
   score(plan, rows, 0, {scores.data(), 1, scores.size()}, workspace.reserve(plan.workspace_bytes));
@@ -63,42 +56,18 @@ Status predict_row(const Plan& plan, std::span<const T> row, std::span<T> scores
 }
 
 template <class T>
-void predict_rows(const Plan& plan, MatrixView<const T> rows, std::size_t first, std::size_t end,
-                  const Results<T>& results, Workspace& workspace) {
-  std::byte* memory = workspace.reserve(plan.workspace_bytes);
-  for (; first < end; first += plan.block_rows) {
-    const std::size_t count = std::min(plan.block_rows, end - first);
-    const MatrixView<T> scores = results.scores.rows() > 0
-                                     ? results.scores.block(first, count)
-                                     : MatrixView(reinterpret_cast<T*>(memory + plan.scores_offset),
-                                                  count, plan.traits.scores);
-    score(plan, rows, first, scores, memory);
-    // Screening comes second because the predictor hides the wait for memory behind its work.
-    if (results.status.empty()) {
-      model::require_usable<T>(plan, rows, first, scores);
-    } else {
-      for (std::size_t i = 0; i < count; ++i) {
-        results.status[first + i] = model::screen_row(plan, rows, first + i, scores.row(i));
-      }
-    }
-    if (results.classes.empty()) continue;
-    for (std::size_t i = 0; i < count; ++i) {
-      results.classes[first + i] = best_class<T>(plan, scores.row(i));
-    }
-  }
-}
-
-template <class T>
 void predict_batch(const Plan& plan, MatrixView<const T> rows, const Results<T>& results,
                    Workspace& workspace) {
-  check_shapes(plan, rows, results);
+  check_width(plan, rows.columns());
+  check_results(plan, rows.rows(), results);
   predict_rows(plan, rows, 0, rows.rows(), results, workspace);
 }
 
 template <class T>
 void predict_batch(const Plan& plan, MatrixView<const T> rows, const Results<T>& results,
                    const Execution& execution) {
-  check_shapes(plan, rows, results);
+  check_width(plan, rows.columns());
+  check_results(plan, rows.rows(), results);
   constexpr double task_nanoseconds = 100'000;
   const Execution sized = sized_for(double(rows.rows()) * plan.row_nanoseconds, execution);
   const std::size_t task_rows =
@@ -120,6 +89,47 @@ std::int32_t checked_class(const Plan& plan, std::span<const T> scores) {
 }
 
 }  // namespace
+
+template <class T>
+void model::check_results(const Plan& plan, std::size_t rows, const Results<T>& results) {
+  const auto& [scores, classes, status] = results;
+  const auto fits = [&](std::size_t count) { return count == 0 || count == rows; };
+  require(fits(scores.rows()) && fits(classes.size()) && fits(status.size()),
+          "each result needs an entry for every row");
+  require(scores.rows() == 0 || scores.columns() == plan.traits.scores,
+          "the scores need a column for every output");
+  require(classes.empty() || plan.parts.output.one_class(), "this model does not choose a class");
+}
+
+template <class T>
+void model::predict_rows(const Plan& plan, MatrixView<const T> rows, std::size_t first,
+                         std::size_t end, const Results<T>& results, Workspace& workspace) {
+  std::byte* memory = workspace.reserve(plan.workspace_bytes);
+  for (; first < end; first += plan.block_rows) {
+    const std::size_t count = std::min(plan.block_rows, end - first);
+    const MatrixView<T> scores = results.scores.rows() > 0
+                                     ? results.scores.block(first, count)
+                                     : MatrixView(reinterpret_cast<T*>(memory + plan.scores_offset),
+                                                  count, plan.traits.scores);
+    score(plan, rows, first, scores, memory);
+    // Screening comes second because the predictor hides the wait for memory behind its work.
+    if (results.status.empty()) {
+      require_usable<T>(plan, rows, first, scores);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) {
+        results.status[first + i] = screen_row(plan, rows, first + i, scores.row(i));
+      }
+    }
+    if (results.classes.empty()) continue;
+    for (std::size_t i = 0; i < count; ++i) {
+      results.classes[first + i] = best_class<T>(plan, scores.row(i));
+    }
+  }
+}
+
+template void model::check_results(const Plan&, std::size_t, const Results<double>&);
+template void model::predict_rows(const Plan&, MatrixView<const double>, std::size_t, std::size_t,
+                                  const Results<double>&, Workspace&);
 
 Status Model::predict(std::span<const float> row, std::span<float> scores,
                       Workspace& workspace) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -52,6 +53,7 @@ struct Parts {
   Output output{};
   std::vector<Input> inputs{};  ///< Left empty, they are unnamed and have no training range.
   std::vector<Feature> features{};
+  std::optional<Tiles> tiles{};
   Metadata metadata{};
   /// What learning needs to resume. It is checked by whoever resumes, starting with its "kind".
   std::shared_ptr<const Value> learner{};

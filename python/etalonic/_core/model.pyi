@@ -5,11 +5,14 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from etalonic._core.images import TileEncoder
 from etalonic._typing import FilePath
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 _Rows = NDArray[np.floating[Any]]
 _Fields = tuple[Any, ...]
+_Wanted = tuple[bool, bool, bool]
+_Results = tuple[_Rows, NDArray[np.int32], NDArray[np.uint8]]
 
 class Answer(Enum):
     quantities = 0
@@ -41,6 +44,7 @@ class Output:
 
 class Model:
     kind: str
+    may_be_unknown: bool
     output: Output
     metadata: dict[str, str]
     @staticmethod
@@ -56,9 +60,12 @@ class Model:
     def with_metadata(self, metadata: Mapping[str, str], /) -> Model: ...
     def fitted_on(self, X: _Rows, names: Sequence[str], /) -> Model: ...
     def choose(self, scores: NDArray[np.float64], /) -> int: ...
-    def predict(
-        self, X: _Rows, scores: bool, classes: bool, status: bool, n_jobs: int, /
-    ) -> tuple[_Rows, NDArray[np.int32], NDArray[np.uint8]]: ...
+    def predict(self, X: _Rows, wanted: _Wanted, n_jobs: int, /) -> _Results: ...
+    def predict_tiles(self, image: NDArray[Any], wanted: _Wanted, n_jobs: int, /) -> _Results: ...
+    def tiles(self) -> tuple[int, int, int, int, bool] | None: ...
+    def with_tiles(
+        self, encoder: TileEncoder, centres: _Rows, scales: _Rows, radii: Sequence[float], /
+    ) -> Model: ...
 
 def inputs_of(X: _Rows, /) -> list[_Fields]: ...
 def make_features(X: _Rows, features: Sequence[_Fields], /) -> _Rows: ...

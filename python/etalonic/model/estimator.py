@@ -72,7 +72,7 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row of `X`."""
         rows = self._rows(X)
-        if self.model_.answer == "labels" or self.model_.core.output.unknown_below > -inf:
+        if self.model_.answer == "labels" or self.model_.core.may_be_unknown:
             return self.model_.predict(rows, n_jobs=self._jobs)
         return self.classes_.take(self.model_.class_indices(rows, n_jobs=self._jobs))
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from etalonic import _core
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
+from etalonic.model.pixels import DEPTHS, stacked_tiles
 from etalonic.model.rows import Rows, as_rows, naming_columns
 from etalonic.model.schema import Answer, Feature, Input, labels_of, make_output
 from etalonic.model.steps import Steps
@@ -66,6 +67,15 @@ class Model:
         """The columns that the model takes, in order."""
         return tuple(self.steps.inputs)
 
+    @property
+    def tiles(self) -> dict[str, Any] | None:
+        """The tile encoder's settings, in a model that takes tiles of pixels instead of rows."""
+        if not (found := self.core.tiles()):
+            return None
+        height, width, channels, depth, ignore_rotation = found
+        size = {"height": height, "width": width, "channels": channels}
+        return {**size, "depth": DEPTHS[depth], "ignore_rotation": ignore_rotation}
+
     @cached_property
     def answer(self) -> Answer:
         """The scores' meaning: "quantities", "probabilities", "memberships" or "labels"."""
@@ -91,6 +101,7 @@ class Model:
         """The quantity, class or 0/1 labels of each row, on `n_jobs` threads (-1: every core).
 
         `X` is a two-dimensional array, or a DataFrame or dict whose columns are matched by name.
+        With `tiles` it has the shape (tiles, height, width[, channels]) instead.
         A model that can answer "unknown" gives objects, with None for it. A row that the model
         cannot use raises InputError; `assess` marks it instead.
         """
@@ -134,6 +145,18 @@ class Model:
             raise InputError("this model already has input steps")
         return Model(self.core.with_inputs(steps.inputs, steps.features))
 
+    def with_tiles(
+        self, settings: Mapping[str, Any], familiar: tuple[Any, Any, Any] | None = None
+    ) -> "Model":
+        """A model that takes tiles. This one was fitted on a `TileEncoder` with these `settings`.
+
+        `familiar` is the centres and scales of each class's features, and a radius per class.
+        A tile whose root-mean-square deviation from its class is above the radius is unknown.
+        """
+        centres, scales, radii = familiar or (np.empty((0, 0)), np.empty((0, 0)), ())
+        encoder = _core.images.TileEncoder(**settings)
+        return Model(self.core.with_tiles(encoder, centres, scales, list(radii)))
+
     def with_outputs(
         self,
         names: Iterable[Any] | None = None,
@@ -170,7 +193,7 @@ class Model:
     @cached_property
     def _answers(self) -> NDArray[Any]:
         """The answer for each class index. The shortcut in `predict` reads it too."""
-        return self._labels_or_none() if self.core.output.unknown_below > -np.inf else self.outputs
+        return self._labels_or_none() if self.core.may_be_unknown else self.outputs
 
     def _labels_or_none(self) -> NDArray[Any]:
         return np.array([*self.outputs.tolist(), None], dtype=object)
@@ -188,9 +211,12 @@ class Model:
         classes: bool = False,
         status: bool = False,
     ) -> tuple[Rows, NDArray[np.int32], NDArray[np.uint8]]:
+        wanted, jobs = (scores, classes, status), 1 if n_jobs is None else n_jobs
+        if settings := self.tiles:
+            return self.core.predict_tiles(stacked_tiles(X, settings), wanted, jobs)
         rows = as_rows(X, self.steps.inputs)
         with naming_columns(self.steps.inputs):
-            return self.core.predict(rows, scores, classes, status, 1 if n_jobs is None else n_jobs)
+            return self.core.predict(rows, wanted, jobs)
 
 
 def load(path: FilePath) -> Model:

@@ -17,7 +17,7 @@ UNSEEN = -1
 
 
 def as_rows(X: Any, inputs: Sequence[Input]) -> Rows:
-    """C-ordered float32 or float64 rows. A table's columns are matched by name, if inputs have any."""
+    """C-ordered float32 or float64 rows. Named inputs are found in a table by name."""
     if is_table(X) and inputs[0].name:
         columns = named_columns(X, [column.name for column in inputs])
     elif isinstance(X, Mapping):
