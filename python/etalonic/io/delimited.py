@@ -2,6 +2,7 @@
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from etalonic.io.reading import Reading
 SPACES = " "
 """As a separator, any run of spaces and tabs."""
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251")
 _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # on a tie, the one least likely to lie inside a cell
 _SEPARATOR_NAMES = {"tab": "\t", r"\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)', re.ASCII)
@@ -49,19 +50,20 @@ class Delimited:
 def open_delimited(data: bytes, reading: Reading) -> Delimited:
     encoding = reading.encoding or _detect(data)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+        if encoding != "ascii" or not data.isascii():
+            data = data.decode(encoding).encode().removeprefix(BOM_UTF8)
     except LookupError:
         raise InputError(f"there is no encoding {encoding!r}") from None
     except UnicodeError:
         raise InputError(f"this is not {encoding} text; give --encoding") from None
     separator = _SEPARATOR_NAMES.get(reading.separator or "", reading.separator)
-    if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # as Excel reads it
-        text, separator = text[hint.end() :], separator or hint[1]
+    if hint := re.match(rb'"?sep=([ -~\t])"?(?=[\r\n])', data):  # as Excel reads it
+        data, separator = data[hint.end() :], separator or hint[1].decode()
     if separator and (len(separator.encode()) != 1 or separator in '"\r\n'):
         raise InputError(f"the separator is one character, 'tab' or 'space', not {separator!r}")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    data = _unwrapped(text.encode())
+    if re.search(rb"\r[^\n]", data[: 1 << 20]):  # old Macs; pandas takes other line ends itself
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _unwrapped(data.replace(b"\0", b""))
     return Delimited(data, separator or _guess_separator(data), encoding)
 
 
@@ -78,7 +80,7 @@ def _unwrapped(data: bytes) -> bytes:
     lines = [line for line in islice(BytesIO(data), _SAMPLE_ROWS) if line.strip()]
     inner = [re.fullmatch(rb'"((?:[^"]|"")*)"\s*', line) for line in lines]
     if all(match and re.search(rb"[\t;,]", match[1]) for match in inner):
-        return re.sub(rb'(?m)^"(.*)"[ \t]*$', rb"\1", data).replace(b'""', b'"')
+        return re.sub(rb'(?m)^"(.*)"[ \t\r]*$', rb"\1", data).replace(b'""', b'"')
     return data
 
 

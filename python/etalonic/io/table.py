@@ -94,7 +94,9 @@ class Table:
         return np.column_stack([self.numbers(name) for name in names])
 
     def labels(self, name: str) -> NDArray[np.object_]:
-        """A column's cells as strings, None where empty."""
+        """A column's cells as strings, None where empty. Among numbers, 1 and 1.0 are both "1"."""
+        if name not in self._categories and self._is_parsed(name) and self._is_short(name):
+            return Column(name, self._parsed[name].astype(float), self.notation).labels()
         return self._column(name).labels()
 
     def to_frame(self, names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -103,11 +105,21 @@ class Table:
             name: self.labels(name) if self.kind(name) in ("text", "date") else self.numbers(name)
             for name in (self.names if names is None else names)
         }
-        return pd.DataFrame(columns, self._parsed.index.rename("row"))
+        return pd.DataFrame(columns, self._parsed.index.rename("row"), copy=False)
 
     def as_written(self) -> pd.DataFrame:
         """Every cell as the file has it, so that sample 007 can be passed on as 007."""
         return self._cells.copy(deep=False)
+
+    def as_values(self) -> pd.DataFrame:
+        """As written, but with numbers in each column that loses nothing by it."""
+        cells = self.as_written()
+        for name in self.names:
+            if self.kind(name) == "number" and self._is_parsed(name) and self._is_short(name):
+                texts = cells[name].astype(str)
+                if not texts.str.match(r"\s*0\d").any():
+                    cells[name] = cells[name].mask(self._parsed[name].notna(), self._parsed[name])
+        return cells
 
     @cached_property
     def _cells(self) -> pd.DataFrame:
@@ -116,6 +128,10 @@ class Table:
     def _is_parsed(self, name: str) -> bool:
         values = self._parsed[name]
         return values.dtype.kind in "iuf" and not np.isinf(values.to_numpy()).any()
+
+    def _is_short(self, name: str) -> bool:
+        """Whether a float holds every digit, as it does not of a long serial number."""
+        return not (self._parsed[name].abs() >= 2**53).any()
 
     def _column(self, name: str) -> Column:
         if name not in self._columns:
