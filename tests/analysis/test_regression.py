@@ -1,10 +1,9 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+from certified_regression import correct_digits
 from etalonic import InputError
 from etalonic.analysis import regress
 
@@ -70,13 +69,6 @@ def test_bad_input():
         regress(X, y)
 
 
-@pytest.mark.parametrize(
-    ("name", "degree", "digits"), [("Longley", 0, 12), ("Pontius", 2, 12), ("Filip", 10, 7)]
-)
-def test_certified_values(real_data, name, degree, digits):
-    text = (real_data / "nist" / f"{name}.dat").read_text()
-    certified = np.array(re.findall(r"^ +B\d+ +(\S+) +(\S+)", text, re.MULTILINE), float)
-    rows = np.loadtxt(text.rsplit("Data:", 1)[1].splitlines()[1:])
-    fit = regress(rows[:, 1:] ** (np.arange(1, degree + 1) if degree else 1), rows[:, 0])
-    found = [[fit.intercept, *fit.coefficients], [fit.intercept_error, *fit.standard_errors]]
-    np.testing.assert_allclose(found, certified.T, rtol=10.0**-digits)
+@pytest.mark.parametrize(("name", "digits"), [("Longley", 12), ("Pontius", 12), ("Filip", 7)])
+def test_certified_values(real_data, name, digits):
+    assert correct_digits(real_data, name).min() >= digits
