@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from etalonic.io.reading import Reading
 
@@ -28,6 +29,13 @@ Ordered = Annotated[
     bool, Option("--ordered", help="The rows are in time order: hold out unbroken blocks.")
 ]
 Folds = Annotated[int, Option("--folds", min=0, help="Folds of cross-validation; 0 skips it.")]
+ModelFile = Annotated[Path, Argument(help="A saved model.")]
+ModelInputs = Annotated[
+    list[str] | None,
+    Option(
+        "--inputs", metavar="COLUMNS", help="The model's inputs in order, if their names differ."
+    ),
+]
 
 _READING = {
     "missing": (list[str], "MARKERS", "Cells that count as empty, such as n.d. or -999."),

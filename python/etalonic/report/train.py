@@ -1,0 +1,38 @@
+"""What `etalonic train` says."""
+
+from collections.abc import Iterator
+
+from etalonic.io.selection import listed
+from etalonic.report.audit import describe_audit
+from etalonic.report.document import Block, Document, Heading, Paragraph, Table
+from etalonic.report.scores import plot_answers
+from etalonic.report.validation import describe_validation
+from etalonic.workflows.train import Training
+
+
+def describe(training: Training) -> Document:
+    def details() -> Iterator[Block]:
+        if held := training.validation:
+            yield from plot_answers(held.task, held.truth, held.predicted, "Held-out predictions")
+        yield Heading("Inputs")
+        yield Table(["input", "from", "to", "categories"], list(_inputs(training)))
+
+    return Document(f"Predicting {listed(training.targets)}", list(_summary(training)), details)
+
+
+def _summary(training: Training) -> Iterator[Block]:
+    hint = "" if training.reason == "as asked" else "; --task overrides this"
+    yield Paragraph(f"Task: {training.task} ({training.reason}{hint}).")
+    yield Paragraph(f"Model: {training.kind}, from {training.audit.rows} rows.")
+    yield Paragraph(f"Inputs: {listed(training.inputs)}.")
+    yield from map(Paragraph, training.notes)
+    if training.validation:
+        yield from describe_validation(training.validation)
+    saved = f"Saved to {training.output}." if training.output else "Not saved; -o names a file."
+    yield Paragraph(saved)
+    yield from describe_audit(training.audit)
+
+
+def _inputs(training: Training) -> Iterator[list[object]]:
+    for name, categories, low, high in training.model.inputs:
+        yield [name, "", "", listed(categories)] if categories else [name, low, high, ""]
