@@ -121,6 +121,19 @@ def test_stray_cells_in_numbers_are_named_only_when_the_column_is_used(read):
     assert read(text, categories=["b"]).kind("b") == "text"
 
 
+def test_numbers_with_units_are_not_categories(read):
+    with pytest.raises(InputError, match=r"'1\.5 kg' in row 2"):
+        read("a,b\n1,1.5 kg\n2,2 kg\n3,1.5 kg\n").to_frame()
+
+
+def test_spellings_of_one_name_are_joined_and_noted(read):
+    text = "a,grade\n1,GOOD\n2,good\n3,good\n4,poor\n5,good.\n"
+    table = read(text)
+    assert set(table.labels("grade")) == {"good", "poor"}
+    assert "'GOOD' as 'good'" in table.notes[0]
+    assert len(set(read(text, categories=["grade"]).labels("grade"))) == 4
+
+
 def test_a_stray_cell_far_down_is_found(read):
     table = read("a,b\n" + "1,2.5\n" * 300_000 + "1,oops\n")
     with pytest.raises(InputError, match="'oops' in row 300002"):

@@ -35,6 +35,11 @@ def name_key(name: str) -> str:
     return text_of(name).casefold()
 
 
+def label_key(label: str) -> str:
+    """Equal for two labels that were typed for the same thing: `Good`, `good` and `good.`"""
+    return unicodedata.normalize("NFKC", name_key(label)).rstrip(".")
+
+
 def parse_number(cell: Cell, decimal: str = ".") -> float | None:
     """The finite number in a cell, or None.
 

@@ -1,7 +1,10 @@
 """Making sense of a column that is not plainly numbers. Each distinct cell is read once."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -16,6 +19,7 @@ from etalonic.io.cells import (
     decimal_marks,
     is_ambiguous,
     is_date,
+    label_key,
     parse_number,
     text_of,
 )
@@ -24,6 +28,7 @@ from etalonic.io.layout import resembles_number
 Kind: TypeAlias = Literal["number", "text", "date", "empty"]
 
 _CELLS_JUDGED = 2000
+_DRESSED_NUMBER = re.compile(r"\([\d., ]+\)|[\d., ]+-|[$€£₴]? ?-?\d[\d ,]*[.,]\d+ ?[^\d.,]{0,8}")
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,21 @@ class Column:
         mostly = sorts["number"] + sorts["near"] >= half or distinct_numbers > 0.75 * len(tally)
         return "number" if sorts["number"] and mostly else "text"
 
-    def labels(self) -> NDArray[np.object_]:
-        return np.take(np.array([*map(self._label, self._cells), None], object), self._codes)
+    def labels(self, respelled: Mapping[str, str]) -> NDArray[np.object_]:
+        labels = [label and respelled.get(label, label) for label in self._labels]
+        return np.take(np.array([*labels, None], object), self._codes)
+
+    def respellings(self) -> dict[str, str]:
+        """Each label that is a rarer spelling of another, with that other."""
+        counts = np.bincount(self._codes + 1)[1:]
+        ranked = [label for k in np.argsort(-counts, kind="stable") if (label := self._labels[k])]
+        usual: dict[str, str] = {}
+        pairs = ((label, usual.setdefault(label_key(label), label)) for label in ranked)
+        return {label: spelling for label, spelling in pairs if label != spelling}
+
+    @cached_property
+    def _labels(self) -> list[str | None]:
+        return list(map(self._label, self._cells))
 
     def numbers(self) -> Floats:
         decimal = self._decimal()
@@ -73,6 +91,8 @@ class Column:
             raise InputError(
                 f"column {self._name!r} needs numbers but has {self._places(wrong)}. Correct these "
                 "cells, list blank markers with --missing, or give the column to --categories"
+                + "; if the first of them is a heading, give --header"
+                * (self._codes[0] in wrong)
             )
         values = np.array([*parsed, None], np.float64)
         blanks = [parse_number(marker, decimal) for marker in self._notation.markers]
@@ -88,7 +108,11 @@ class Column:
             return "blank"
         if parse_number(cell) is not None:
             return "number"
-        return "date" if is_date(cell) else "near" if resembles_number(cell) else "word"
+        if is_date(cell):
+            return "date"
+        if _DRESSED_NUMBER.fullmatch(text_of(cell)):  # (0.5) or 1.5 kg: to be corrected
+            return "number"
+        return "near" if resembles_number(cell) else "word"
 
     def _decimal(self) -> str:
         """The mark that settles cells such as 1,234: the column's own habit, else the file's."""

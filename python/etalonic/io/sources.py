@@ -103,6 +103,12 @@ def open_source(data: bytes, reading: Reading) -> tuple[TextSource | SheetSource
     sheets = read_sheets(data, reading.sheet)
     if not sheets:
         raise InputError("there are no rows of data")
-    first, *others = sheets
+    first = next((name for name, grid in sheets.items() if _has_numbers(grid)), next(iter(sheets)))
+    others = [name for name in sheets if name != first]
     note = f"Read the sheet {first!r}; --sheet chooses among the others: {listed(others)}."
     return SheetSource(sheets[first]), [note] * bool(others)
+
+
+def _has_numbers(grid: Grid) -> bool:
+    """Unlike a cover sheet."""
+    return sum(any(parse_number(cell) is not None for cell in row) for row in grid[:100]) > 1

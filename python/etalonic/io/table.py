@@ -93,11 +93,26 @@ class Table:
         """Several columns of numbers, side by side."""
         return np.column_stack([self.numbers(name) for name in names])
 
-    def labels(self, name: str) -> NDArray[np.object_]:
-        """A column's cells as strings, None where empty. Among numbers, 1 and 1.0 are both "1"."""
-        if name not in self._categories and self._is_parsed(name) and self._is_short(name):
-            return Column(name, self._parsed[name].astype(float), self.notation).labels()
-        return self._column(name).labels()
+    def labels(self, name: str, *, exact: bool = False) -> NDArray[np.object_]:
+        """A column's cells as strings, None where empty.
+
+        `Good` and `good` take the commoner spelling, which `notes` then tells, and 1.0 is "1";
+        but not if `exact`, nor in a column that the reading lists among its categories.
+        """
+        if exact or name in self._categories:
+            return self._column(name).labels({})
+        if self._is_parsed(name) and self._is_short(name):
+            return Column(name, self._parsed[name].astype(float), self.notation).labels({})
+        respelled = self._column(name).respellings()
+        changes = listed([f"{old!r} as {new!r}" for old, new in respelled.items()], 4)
+        note = f"In {name}, read {changes}; --categories keeps them apart."
+        if respelled and note not in self.notes:
+            self.notes.append(note)
+        return self._column(name).labels(respelled)
+
+    def count_distinct(self, name: str) -> int:
+        """How many different cells a column has, the empty ones aside."""
+        return int(self._parsed[name].nunique())
 
     def to_frame(self, names: Sequence[str] | None = None) -> pd.DataFrame:
         """Float columns for numbers and string columns for the rest, indexed by row number."""

@@ -47,7 +47,7 @@ def describe_left_out(left_out: dict[str, str]) -> str:
 
 def _unusable(table: Table, name: str) -> str | None:
     kind = table.kind(name)
-    if kind == "text" and pd.Series(table.labels(name)).nunique() > MAX_CATEGORIES:
+    if kind == "text" and table.count_distinct(name) > MAX_CATEGORIES:
         return f"over {MAX_CATEGORIES} different names"
     return {"date": "dates or times", "empty": "empty"}.get(kind)
 

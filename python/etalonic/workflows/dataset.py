@@ -70,6 +70,9 @@ def prepare(
     task, reason = (task, "as asked") if task else _guess_task(table, names)
     answers = _targets(table, names, task)
     known = answers.notna().all(axis=1).to_numpy()
+    frame = table.to_frame(chosen)[known]
+    frame = frame.astype({name: "category" for name in chosen if table.kind(name) == "text"})
+    groups = _groups(table, group, known) if group else None
     notes = list(table.notes)
     if left_out:
         notes.append(f"Not used as inputs: {describe_left_out(left_out)}.")
@@ -77,15 +80,15 @@ def prepare(
         notes.append(f"Rows left out for an empty target: {listed(table.rows[~known].tolist())}.")
     if known.sum() < 2 or (answers[known].nunique() < 2).all():
         raise InputError(f"{table.source}: the target {listed(names)} needs two different values")
-    frame = table.to_frame(chosen)[known]
-    frame = frame.astype({name: "category" for name in chosen if table.kind(name) == "text"})
-    groups = None
-    if group:
-        groups = pd.factorize(table.labels(group)[known])[0]
-        if (groups < 0).any():
-            rows = listed(frame.index[groups < 0].tolist())
-            raise InputError(f"{table.source}: the group {group!r} is empty in rows {rows}")
     return Dataset(frame, answers[known], task, reason, groups, left_out, notes)
+
+
+def _groups(table: Table, name: str, rows: Flags) -> Indices:
+    groups: Indices = pd.factorize(table.labels(name)[rows])[0]
+    if (groups < 0).any():
+        empty = listed(table.rows[rows][groups < 0].tolist())
+        raise InputError(f"{table.source}: the group {name!r} is empty in rows {empty}")
+    return groups
 
 
 def _guess_task(table: Table, names: list[str]) -> tuple[Task, str]:

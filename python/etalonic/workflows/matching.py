@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.io.cells import name_key, parse_number
+from etalonic.io.cells import label_key, parse_number
 from etalonic.io.selection import listed
 from etalonic.io.table import Table
 from etalonic.model import Model
@@ -51,7 +51,9 @@ def match_inputs(model: Model, table: Table, inputs: Sequence[str] | None = None
     for position, (name, column) in enumerate(zip(columns, model.inputs, strict=True)):
         categories = column.categories
         rows[:, position] = (
-            category_codes(table.labels(name), categories) if categories else table.numbers(name)
+            category_codes(table.labels(name, exact=True), categories)
+            if categories
+            else table.numbers(name)
         )
     return Matched(columns, rows, notes)
 
@@ -70,7 +72,7 @@ def category_codes(labels: NDArray[Any], categories: Sequence[str]) -> Floats:
 
 def _loosely(label: str) -> object:
     number = parse_number(label)
-    return name_key(label) if number is None else number
+    return label_key(label) if number is None else number
 
 
 def find_truth(model: Model, table: Table, used: Sequence[str]) -> pd.DataFrame | None:
@@ -85,7 +87,7 @@ def find_truth(model: Model, table: Table, used: Sequence[str]) -> pd.DataFrame 
             return pd.DataFrame(table.matrix(columns), columns=names)
     except InputError:
         return None
-    labels, classes = table.labels(columns[0]), list(map(str, model.outputs))
+    labels, classes = table.labels(columns[0], exact=True), list(map(str, model.outputs))
     codes = category_codes(labels, classes)
     labels[codes >= 0] = np.array(classes, object)[codes[codes >= 0].astype(int)]
     return pd.DataFrame({names[0]: labels})
