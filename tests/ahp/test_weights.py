@@ -132,7 +132,7 @@ def test_geometric_means_fit_the_logarithms_by_least_squares(gaps):
 
 def test_two_items_are_always_consistent():
     found = ahp.priorities([[1, 4], [0.25, 1]])
-    assert (found.weights.tolist(), found.consistency_ratio) == ([0.8, 0.2], 0)
+    assert (found.weights, found.consistency_ratio) == (pytest.approx([0.8, 0.2]), 0)
 
 
 @pytest.mark.parametrize("table", ["alonso_lamata", "saaty1980", "saaty2005"])
@@ -194,6 +194,16 @@ def test_bad_matrices_are_refused_alone_and_in_a_stack(tier, matrix, message):
     for given_as in (matrix, [matrix] * 3):
         with pytest.raises(InputError, match=message):
             ahp.priorities(given_as)
+
+
+@pytest.mark.parametrize("n", [8, 13, 27])
+def test_a_fault_is_found_in_any_cell(tier, n):
+    clean = judgments(0, n)
+    for row, column in np.ndindex(n, n):
+        matrix = clean.copy()
+        matrix[row, column] *= 5
+        with pytest.raises(InputError, match=f"row {min(row, column)}, column {max(row, column)}:"):
+            ahp.priorities(matrix[None])
 
 
 def test_an_error_in_a_stack_names_the_first_bad_matrix():

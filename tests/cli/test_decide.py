@@ -77,7 +77,9 @@ def test_questions_are_saved_one_by_one_and_resume(cli, typing):
 def test_questions_return_to_the_worst_judgment_until_consistent(cli, typing):
     typing("1/2", "", "5")
     outcome = cli("decide", EXAMPLES / "defects.csv", "--ask", "-o", "s.yaml", "--json")
-    assert outcome.err.count("sticky crumb better than uneven pores") == 1  # upheld, so not again
+    assert (
+        outcome.err.count("sticky crumb more important than uneven pores") == 1
+    )  # upheld, so not again
     typing("5")
     assert cli("decide", EXAMPLES / "defects.csv", "--ask", "-o", "t.yaml", "--json").json[
         "consistent"

@@ -65,6 +65,7 @@ def test_a_matrix_as_people_type_it(weigh, text):
         (",a,b\na,1,03-Jan\nb,,1", "a vs b: the cell holds the date '03-Jan': Excel"),
         (";a;b\na;1;01.мар\nb;;1", "Excel"),
         (",a,b\na,1,1/3/2026\nb,,1", "Excel"),
+        (",a,b\na,1,about 3\nb,,1", "'about 3' is not a judgment"),
         (",a,b\na,1,46025\nb,,1", "the number of a date"),
         ("just,words\nand,more", "found no matrix"),
     ],
@@ -111,6 +112,7 @@ def test_a_workbook_with_a_sheet_for_each_matrix(weigh):
         ("lower is better", "lower", "no direction 'lower'"),
         (", Steppe Mill: 405", "", "matrix 'price': Steppe Mill is missing"),
         ("452", "'1,452'", "decimals or thousands"),
+        ("452", "1.452", "decimals or thousands"),
         ("31.5", "31,5", "no item '5'"),
     ],
 )

@@ -24,6 +24,6 @@ struct Eigenpair {
 };
 
 /// Of a connected non-negative matrix with a positive diagonal.
-Eigenpair principal_eigenpair(const Matrix<double>& matrix);
+Eigenpair principal_eigenpair(MatrixView<const double> matrix);
 
 }  // namespace etalonic::ahp

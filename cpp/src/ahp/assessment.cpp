@@ -97,15 +97,15 @@ Competence competence(const Assessment& assessment, const std::vector<double>& l
 
 Assessment assess(MatrixView<const double> judgments, const Options& options, std::size_t repairs) {
   const Matrix<double> reconciled = reconcile(judgments);
-  const std::size_t n = reconciled.rows();
+  const std::size_t n = reconciled.rows(), unanswered = unanswered_pairs(reconciled);
   Assessment result;
   result.completed = complete(reconciled);
-  result.priorities = priorities_of(reconciled, result.completed, options);
+  result.priorities = priorities_of(reconciled, result.completed, unanswered, options);
   result.consistent = result.priorities.consistency_ratio <= consistency_limit;
   result.repairs = find_repairs(reconciled, result.priorities, repairs);
 
   const std::vector<double> logs = fit_logs(reconciled);
-  result.redundancy = n * (n - 1) / 2 - unanswered_pairs(reconciled) - (n - 1);
+  result.redundancy = n * (n - 1) / 2 - unanswered - (n - 1);
   if (result.redundancy > 0) {
     result.geometric_index = squared_residuals(reconciled, logs) / double(result.redundancy);
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <string>
+#include <utility>
 
 #include "ahp/algebra.hpp"
 #include "etalonic/error.hpp"
@@ -20,7 +21,7 @@ std::string text(double value) {
 /// Half a unit of the last decimal, counting at least two decimals.
 double rounding_error(double value) noexcept {
   double unit = 0.01;
-  while (std::abs(std::remainder(value, unit)) > 1e-6 * value) unit /= 10;
+  while (std::abs(value - unit * std::rint(value / unit)) > 1e-6 * value) unit /= 10;
   return unit / 2;
 }
 

@@ -41,7 +41,7 @@ RandomIndex covering(RandomIndex table, std::size_t items) noexcept;
 double consistency_ratio(double lambda_max, std::size_t items, std::size_t unanswered,
                          RandomIndex table) noexcept;
 
-Priorities priorities_of(const Matrix<double>& judgments, const Matrix<double>& completed,
-                         Options options);
+Priorities priorities_of(MatrixView<const double> judgments, MatrixView<const double> completed,
+                         std::size_t unanswered, Options options);
 
 }  // namespace etalonic::ahp

@@ -18,6 +18,8 @@ struct PerronKernels {
   /// for any that does not settle, or is not exactly reciprocal with cells up to `max_cell`.
   void (*solve_stack)(MatrixView<const double> stack, double max_cell, MatrixView<double> weights,
                       double* lambda_max) noexcept;
+  /// Whether a matrix of at least eight rows is exactly reciprocal, with cells up to `max_cell`.
+  bool (*is_reciprocal)(MatrixView<const double> matrix, double max_cell) noexcept;
   void (*multiply)(MatrixView<const double> matrix, const double* vector, double* product) noexcept;
 };
 

@@ -19,7 +19,9 @@ class Question:
     matrix: str
     first: str
     second: str
-    reason: str = ""
+    better: str
+    """The word for it: criteria are "more important"."""
+    reason: str
     """Why the pair comes up again."""
 
 
@@ -30,8 +32,9 @@ def interview(study: Study, expert: Expert, ask: Callable[[Question], float]) ->
         if name in study.measured:
             continue
         cells = study.judgments(expert, name)
+        better = "more important" if study.compares_criteria(name) else "better"
         for row, column, reason in _pairs(study, items, cells):
-            answer = ask(Question(name, items[row], items[column], reason))
+            answer = ask(Question(name, items[row], items[column], better, reason))
             if not np.isnan(answer):
                 cells[row, column], cells[column, row] = answer, 1 / answer
                 expert = replace(expert, judgments={**expert.judgments, name: cells.copy()})

@@ -23,8 +23,9 @@ class Questioner:
             _say("", f"The {question.matrix}" if top else f"With regard to {question.matrix}")
         if question.reason:
             _say(question.reason)
+        first, second, better = question.first, question.second, question.better
         while True:
-            sys.stderr.write(f"How many times is {question.first} better than {question.second}? ")
+            sys.stderr.write(f"How many times is {first} {better} than {second}? ")
             sys.stderr.flush()
             text = input()
             if text.strip().casefold() in ("q", "quit"):
@@ -38,7 +39,7 @@ class Questioner:
                 _say("  give a judgment between 1/100 and 100; the usual scale ends at 9")
                 continue
             if answer > 0:
-                _say(f"  {in_words(question.first, question.second, answer)}")
+                _say(f"  {in_words(first, second, answer, better)}")
             return answer
 
 

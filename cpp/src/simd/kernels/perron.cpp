@@ -7,6 +7,7 @@ namespace {
 
 using Values = Vector<double>;
 constexpr std::size_t width = lanes<double>;
+constexpr std::uint64_t all_lanes = (1U << width) - 1;
 
 inline Values magnitude(Values values) noexcept {
   return Values(Vector<std::int64_t>(values) & std::numeric_limits<std::int64_t>::max());
@@ -33,30 +34,54 @@ inline void transpose(Values (&rows)[width]) noexcept {
 /// Puts each of `count` matrices in a lane. Spare lanes repeat the last matrix.
 void interleave(const double* matrices, std::size_t count, std::size_t cells,
                 Values* panel) noexcept {
-  for (std::size_t cell = 0; cell < cells; cell += width) {
+  const double* from[width];
+  for (std::size_t lane = 0; lane < width; ++lane)
+    from[lane] = matrices + std::min(lane, count - 1) * cells;
+  std::size_t cell = 0;
+  for (; cell + width <= cells; cell += width) {
     Values block[width];
-    for (std::size_t lane = 0; lane < width; ++lane) {
-      const double* from = matrices + std::min(lane, count - 1) * cells + cell;
-      block[lane] = cell + width <= cells ? load(from) : load_first(from, cells - cell);
-    }
+    for (std::size_t lane = 0; lane < width; ++lane) block[lane] = load(from[lane] + cell);
     transpose(block);
+#pragma GCC unroll 8  // as a loop it becomes a copy through memory
     for (std::size_t i = 0; i < width; ++i) panel[cell + i] = block[i];
+  }
+  for (; cell < cells; ++cell) {
+    Values last{};
+    for (std::size_t lane = 0; lane < width; ++lane) last[lane] = from[lane][cell];
+    panel[cell] = last;
   }
 }
 
-/// A bit for each lane whose matrix needs no reconciling.
+/// A bit for each lane where a cell is in range and its mirror image is its reciprocal.
+inline std::uint64_t mirrored(Values cell, Values mirror, double max_cell) noexcept {
+  return at_most_bits(magnitude(cell * mirror - 1), splat(perron_tolerance)) &
+         at_most_bits(splat(1 / max_cell), cell) & at_most_bits(cell, splat(max_cell));
+}
+
 std::uint64_t reciprocal_lanes(const Values* panel, std::size_t n, double max_cell) noexcept {
-  Values error{}, least = splat(1.0), greatest = least;
+  std::uint64_t sound = all_lanes;
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = i; j < n; ++j) {
-      const Values cell = panel[i * n + j];
-      error += magnitude(cell * panel[j * n + i] - 1);  // a sum, unlike a maximum, keeps NaN
-      least = min(least, cell);
-      greatest = max(greatest, cell);
+    for (std::size_t j = i; j < n; ++j)
+      sound &= mirrored(panel[i * n + j], panel[j * n + i], max_cell);
+  }
+  return sound;
+}
+
+/// Compares square blocks with their transposed mirror images; the last ones overlap.
+bool is_reciprocal(MatrixView<const double> matrix, double max_cell) noexcept {
+  const std::size_t n = matrix.rows();
+  std::uint64_t sound = all_lanes;
+  for (std::size_t down = 0; down < n && sound == all_lanes; down += width) {
+    for (std::size_t across = down; across < n; across += width) {
+      const std::size_t i = std::min(down, n - width), j = std::min(across, n - width);
+      Values mirror[width];
+      for (std::size_t k = 0; k < width; ++k) mirror[k] = load(&matrix(j + k, i));
+      transpose(mirror);
+      for (std::size_t k = 0; k < width; ++k)
+        sound &= mirrored(load(&matrix(i + k, j)), mirror[k], max_cell);
     }
   }
-  return at_most_bits(error, splat(perron_tolerance)) & at_most_bits(splat(1 / max_cell), least) &
-         at_most_bits(greatest, splat(max_cell));
+  return sound == all_lanes;
 }
 
 template <std::size_t rows>
@@ -91,7 +116,7 @@ struct Prefetcher {
   std::size_t done = 0;
 
   void advance() noexcept {
-    for (const std::size_t end = std::min(count, done + count / 12); done < end; done += 8) {
+    for (const std::size_t end = std::min(count, done + count / 10); done < end; done += 8) {
       __builtin_prefetch(values + done, 0, 2);
     }
   }
@@ -101,26 +126,28 @@ struct Prefetcher {
 void solve_panel(const Values* panel, std::uint64_t pending, Prefetcher ahead,
                  MatrixView<double> weights, double* lambda_max) noexcept {
   const std::size_t n = weights.columns();
-  Values current[max_interleaved_items], next[max_interleaved_items];
-  for (std::size_t i = 0; i < n; ++i) current[i] = panel[i * n];
+  Values start[max_interleaved_items], once[max_interleaved_items], twice[max_interleaved_items];
+  for (std::size_t i = 0; i < n; ++i) start[i] = panel[i * n];
   for (std::size_t step = 0; pending && step < perron_steps; step += 2) {
-    multiply_panel(panel, n, current, next);
+    multiply_panel(panel, n, start, once);
     ahead.advance();
-    multiply_panel(panel, n, next, current);
+    multiply_panel(panel, n, once, twice);
     ahead.advance();
-    Values before{}, after{};
-    for (std::size_t i = 0; i < n; ++i) before += next[i], after += current[i];
-    const Values growth = after / before, scale = 1 / after;
-    Values excess = splat(-1.0);
+    const Values growth = twice[0] / once[0], scale = 1 / twice[0];
+    // The other eigenvalues of a reciprocal matrix are nearly imaginary, with squares from 0 to
+    // about -6 (lambda_max - n). Adding half that range to the squared matrix centres them on 0.
+    const Values shift = 3 * max(growth - double(n), Values{});
+    Values excess = splat(-1.0), total{};
     for (std::size_t i = 0; i < n; ++i) {
-      excess =
-          max(excess, magnitude(current[i] - growth * next[i]) - perron_tolerance * current[i]);
-      current[i] *= scale;
+      excess = max(excess, magnitude(twice[i] - growth * once[i]) - perron_tolerance * twice[i]);
+      total += twice[i];
+      start[i] = multiply_add(shift, start[i], twice[i]) * scale;
     }
     std::uint64_t settled = pending & at_most_bits(excess, Values{});
     for (pending ^= settled; settled; settled &= settled - 1) {
       const auto lane = std::size_t(std::countr_zero(settled));
-      for (std::size_t i = 0; i < n; ++i) weights(lane, i) = current[i][lane];
+      const double share = 1 / total[lane];
+      for (std::size_t i = 0; i < n; ++i) weights(lane, i) = twice[i][lane] * share;
       lambda_max[lane] = growth[lane];
     }
   }
@@ -142,31 +169,39 @@ void solve_stack(MatrixView<const double> stack, double max_cell, MatrixView<dou
   }
 }
 
-template <std::size_t rows>
-inline void dot_rows(MatrixView<const double> matrix, const double* vector,
-                     double* product) noexcept {
+/// The products of as many rows as there are lanes. Transposing replaces their horizontal sums.
+inline Values dot_rows(MatrixView<const double> matrix, std::size_t first,
+                       const double* vector) noexcept {
   const std::size_t spare = matrix.columns() % width, whole = matrix.columns() - spare;
-  Values sums[rows]{};
+  const double* rows[width];
+  for (std::size_t i = 0; i < width; ++i)
+    rows[i] = &matrix(std::min(first + i, matrix.rows() - 1), 0);
+  Values sums[width]{};
   for (std::size_t j = 0; j < whole; j += width) {
-    for (std::size_t i = 0; i < rows; ++i) {
-      sums[i] = multiply_add(load(&matrix(i, j)), load(vector + j), sums[i]);
+    for (std::size_t i = 0; i < width; ++i) {
+      sums[i] = multiply_add(load(rows[i] + j), load(vector + j), sums[i]);
     }
   }
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (spare) sums[i] += load_first(&matrix(i, whole), spare) * load_first(vector + whole, spare);
-    product[i] = sum(sums[i]);
+  for (std::size_t i = 0; spare && i < width; ++i) {
+    sums[i] = multiply_add(load_first(rows[i] + whole, spare), load_first(vector + whole, spare),
+                           sums[i]);
   }
+  transpose(sums);
+  for (std::size_t i = 1; i < width; ++i) sums[0] += sums[i];
+  return sums[0];
 }
 
 void multiply(MatrixView<const double> matrix, const double* vector, double* product) noexcept {
-  std::size_t i = 0;
-  for (; i + 4 <= matrix.rows(); i += 4) dot_rows<4>(matrix.block(i, 4), vector, product + i);
-  for (; i < matrix.rows(); ++i) dot_rows<1>(matrix.block(i, 1), vector, product + i);
+  for (std::size_t i = 0; i < matrix.rows(); i += width) {
+    const Values sums = dot_rows(matrix, i, vector);
+    i + width <= matrix.rows() ? store(product + i, sums)
+                               : store_first(product + i, sums, matrix.rows() - i);
+  }
 }
 
 }  // namespace
 
-constinit const PerronKernels perron_kernels{solve_stack, multiply};
+constinit const PerronKernels perron_kernels{solve_stack, is_reciprocal, multiply};
 
 }  // namespace etalonic::simd::ETALONIC_TIER
 

@@ -22,7 +22,10 @@ from etalonic.io.cells import (
 
 DIRECTIONS = {"higher is better": True, "lower is better": False}
 
-_MONTH = r"[^\W\d]{3,9}\.?"
+_MONTH = (
+    r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен"
+    r"|січ|лют|бер|кві|тра|чер|лип|сер|вер)[^\W\d]*\.?"
+)
 _DATE = re.compile(
     rf"\d\d?[-./ ] ?{_MONTH}([-./ ]\d+)?|{_MONTH}[-./ ]\d+|\d{{1,4}}([-./])\d\d?\2\d{{1,4}}( .*)?"
 )
@@ -70,13 +73,15 @@ def measurement(items: Names, direction: str, values: Sequence[tuple[str, Cell]]
     """The values given for the named items, and NaN for the rest."""
     higher = DIRECTIONS[Names(DIRECTIONS, "direction").spelling(direction)]
     marks = set(decimal_marks(cell for _, cell in values))
+    # Beside 980, the value 1.250 may well be over a thousand.
+    hundreds = any((parse_number(cell) or 0) >= 100 for _, cell in values if not is_ambiguous(cell))
     numbers: dict[int, float] = {}
     for name, cell in values:
         number = parse_number(cell, min(marks, default=".")) if cell != "" else math.nan
         if number is None:
             raise InputError(f"{name}: {text_of(cell)[:40]!r} is not a number")
-        if is_ambiguous(cell) and len(marks) != 1 and "," in str(cell):
-            raise InputError(f"{name}: the comma in {cell} may mark decimals or thousands")
+        if is_ambiguous(cell) and len(marks) != 1 and ("," in str(cell) or hundreds):
+            raise InputError(f"{name}: the mark in {cell} may set off decimals or thousands")
         if items.position(name) in numbers:
             raise InputError(f"{name} is given twice")
         numbers[items.position(name)] = number
