@@ -51,8 +51,9 @@ TEST(nn_blocks_and_single_rows_predict_alike) {
   const nn::Architecture network({19, 35, 7, 3}, nn::Activation::logistic, nn::Output::softmax);
   const Matrix<double> rows = noise(71, 19, 3);
   for (const auto precision : {nn::Precision::float32, nn::Precision::float64}) {
-    const nn::Ensemble ensemble(network, noise(2, network.weight_count(), 4), nn::Scaling::none(19),
-                                nn::Scaling::none(3), precision);
+    const Matrix<double> weights = noise(1, network.weight_count(), 4);
+    const nn::Ensemble ensemble({{network, {weights.values().begin(), weights.values().end()}}},
+                                nn::Scaling::none(19), nn::Scaling::none(3), precision);
     const Matrix<double> all = ensemble.predict(rows.view());
     for (std::size_t i = 0; i < rows.rows(); ++i) {
       CHECK_NEAR(ensemble.predict(rows.view().block(i, 1))(0, 2), all(i, 2),
@@ -73,9 +74,19 @@ TEST(nn_every_solver_learns_a_saddle_on_any_number_of_threads) {
                               .learning_rate_init = 0.02};
     const nn::Fit fit = nn::train({inputs.view(), targets.view()}, options);
     CHECK(rmse(fit.ensemble.predict(fresh.view()), saddle(fresh)) < 0.05);
-    CHECK(nn::train({inputs.view(), targets.view()}, options, {.threads = 2}).ensemble.weights() ==
-          fit.ensemble.weights());
+    CHECK(nn::train({inputs.view(), targets.view()}, options, {.threads = 2})
+              .ensemble.networks()[1]
+              .weights == fit.ensemble.networks()[1].weights);
   }
+}
+
+TEST(nn_defaults_blend_networks_alike_on_any_number_of_threads) {
+  const Matrix<double> inputs = noise(40, 2, 9), targets = saddle(inputs), fresh = noise(50, 2, 6);
+  const nn::Dataset data{inputs.view(), targets.view()};
+  const Matrix<double> predicted = nn::train(data, {.max_iter = 40}).ensemble.predict(fresh.view());
+  CHECK(rmse(predicted, saddle(fresh)) < 0.05);
+  CHECK(nn::train(data, {.max_iter = 40}, {.threads = 3}).ensemble.predict(fresh.view()) ==
+        predicted);
 }
 
 TEST(nn_learns_weighted_shares_of_classes) {

@@ -65,11 +65,13 @@ void descend(Run<T>& run) {
                             .momentum = T(adam ? options.beta_1 : options.momentum),
                             .square_momentum = T(options.beta_2),
                             .epsilon = T(options.epsilon),
+                            .kept = 1,
                             .nesterov = options.nesterovs_momentum};
   const auto take_step = simd::layers<T>().descend;
   // Dividing by a batch's own weight would undo the weighting when batches are small.
   const double mean_weight = run.total_weight / double(rows);
   const double planned_steps = double(plan.max_iter) * double(divide_up(rows, batch_size));
+  const double decay = std::min(0.01, 2 * plan.shrinkage / planned_steps);
   double rate = plan.rate, steps_done = 0;
   double velocity_bias = std::pow(options.beta_1, history.steps);
   double square_bias = std::pow(options.beta_2, history.steps);
@@ -91,6 +93,7 @@ void descend(Run<T>& run) {
       square_bias *= options.beta_2;
       step.rate = T(adam ? rate * std::sqrt(1 - square_bias) / (1 - velocity_bias) : rate);
       step.gradient_factor = T(1 / (mean_weight * double(batch.size())));
+      step.kept = T(1 - decay * rate / plan.rate);
       take_step(step);
     }
     history.rows_seen += rows;

@@ -26,9 +26,9 @@ void check(const Scaling& scaling, std::size_t columns) {
 
 template <class From>
 Matrix<From> checked_prediction(const Ensemble& ensemble, MatrixView<const From> rows) {
-  require(rows.columns() == ensemble.architecture().inputs(),
+  require(rows.columns() == ensemble.inputs(),
           "the rows must have a column for each input of the network");
-  Matrix<From> outputs(rows.rows(), ensemble.architecture().outputs());
+  Matrix<From> outputs(rows.rows(), ensemble.outputs());
   std::vector<std::byte> scratch(ensemble.scratch_bytes());
   ensemble.predict(rows, outputs, scratch.data());
   return outputs;
@@ -37,53 +37,68 @@ Matrix<From> checked_prediction(const Ensemble& ensemble, MatrixView<const From>
 }  // namespace
 
 struct Ensemble::Parts {
-  Architecture architecture;
-  Matrix<double> weights;
+  /// What prediction needs of a network besides its architecture.
+  struct Member {
+    std::tuple<AlignedVector<float>, AlignedVector<double>> weights;  // in the working precision
+    std::vector<double> factors, offsets;  // take its outputs to its part of the mean
+  };
+
+  std::vector<Network> networks;
   Scaling inputs, outputs;
   Precision precision;
   ColumnReader reader{inputs};
-  /// The weights in the working precision, each network starting on a cache line.
-  std::tuple<AlignedVector<float>, AlignedVector<double>> working{};
+  std::vector<Member> members{};
 
   template <class T>
   void prepare() {
-    auto& all = std::get<AlignedVector<T>>(working);
-    for (std::size_t member = 0; member < weights.rows(); ++member) {
-      for (const double weight : weights.row(member)) {
-        require(std::abs(weight) <= std::numeric_limits<T>::max(), "weights must be finite");
-        all.push_back(T(weight));
-      }
-      all.resize(simd::padded<T>(all.size()));
+    std::vector<double> totals(outputs.scales.size());
+    for (const Network& network : networks) {
+      for (std::size_t unit = 0; unit < totals.size(); ++unit) totals[unit] += network.shares[unit];
     }
+    for (const Network& network : networks) {
+      Member& member = members.emplace_back();
+      for (const double weight : network.weights) {
+        require(std::abs(weight) <= std::numeric_limits<T>::max(), "weights must be finite");
+        std::get<AlignedVector<T>>(member.weights).push_back(T(weight));
+      }
+      for (std::size_t unit = 0; unit < totals.size(); ++unit) {
+        require(network.shares[unit] >= 0 && std::isnormal(totals[unit]),
+                "shares must be finite, not negative and not all zero");
+        member.factors.push_back(outputs.scales[unit] * (network.shares[unit] / totals[unit]));
+      }
+      member.offsets.resize(totals.size());
+    }
+    members.back().offsets = outputs.offsets;  // last, so that a large one is rounded only once
   }
 
   /// Averages and unscales what `run` gives for each network, `stride` values from unit to unit.
   template <class T, class From, class Run>
   void average(MatrixView<From> out, std::size_t stride, Run run) const noexcept {
-    const T* member = std::get<AlignedVector<T>>(working).data();
-    const double share = 1 / double(weights.rows());
-    for (std::size_t k = 0; k < weights.rows(); ++k, member += simd::padded<T>(weights.columns())) {
-      const T* values = run(member);
+    const Network* network = networks.data();
+    for (const Member& member : members) {
+      const bool first = network == networks.data();
+      const T* values =
+          run(network++->architecture, std::get<AlignedVector<T>>(member.weights).data());
       for (std::size_t unit = 0; unit < out.columns(); ++unit, values += stride) {
-        // The offset comes last, so that a large one is rounded only once.
-        const From offset = k + 1 == weights.rows() ? From(outputs.offsets[unit]) : 0;
-        const From factor = From(outputs.scales[unit] * share);
+        const From factor = From(member.factors[unit]), offset = From(member.offsets[unit]);
         for (std::size_t row = 0; row < out.rows(); ++row) {
-          out(row, unit) = ((k ? out(row, unit) : 0) + factor * From(values[row])) + offset;
+          const From part = factor * From(values[row]);
+          out(row, unit) = (first ? part : out(row, unit) + part) + offset;
         }
       }
     }
   }
 
   template <class T, class From>
-  void predict_blocks(MatrixView<const From> rows, MatrixView<From> out, T* memory) const noexcept {
-    const BlockPass<T> pass(architecture, memory);
-    for (std::size_t first = 0; first < rows.rows(); first += pass.width) {
-      const std::size_t count = std::min(pass.width, rows.rows() - first);
-      reader.read_block(rows.block(first, count), first_rows(count), pass.inputs());
-      average<T>(out.block(first, count), pass.width, [&](const T* member) {
-        T* values = pass.forward(member, count);
-        simd::layers<T>().finish(architecture.output(), {out.columns(), count}, values);
+  [[gnu::noinline]] void predict_blocks(MatrixView<const From> rows, MatrixView<From> out,
+                                        T* memory) const noexcept {
+    constexpr std::size_t width = BlockPass<T>::width;
+    for (std::size_t first = 0; first < rows.rows(); first += width) {
+      const std::size_t count = std::min(width, rows.rows() - first);
+      reader.read_block(rows.block(first, count), first_rows(count), memory);
+      average<T>(out.block(first, count), width, [&](const Architecture& shape, const T* weights) {
+        T* values = BlockPass<T>(shape, memory).forward(weights, count);
+        simd::layers<T>().finish(shape.output(), {out.columns(), count}, values);
         return values;
       });
     }
@@ -95,8 +110,9 @@ struct Ensemble::Parts {
     const auto forward = simd::network_row<T>().forward;
     for (std::size_t row = 0; row < rows.rows(); ++row) {
       reader.read_row(rows.row(row), memory);
-      average<T>(out.block(row, 1), 1,
-                 [&](const T* member) { return forward(architecture, member, memory); });
+      average<T>(out.block(row, 1), 1, [&](const Architecture& shape, const T* weights) {
+        return forward(shape, weights, memory);
+      });
     }
   }
 
@@ -109,36 +125,49 @@ struct Ensemble::Parts {
   }
 };
 
-Ensemble::Ensemble(Architecture architecture, Matrix<double> weights, Scaling inputs,
-                   Scaling outputs, Precision precision) {
-  require(weights.rows() > 0, "an ensemble needs at least one network");
-  require(weights.columns() == architecture.weight_count(),
-          "the number of weights does not suit the sizes of the layers");
-  check(inputs, architecture.inputs());
-  check(outputs, architecture.outputs());
+Ensemble::Ensemble(std::vector<Network> networks, Scaling inputs, Scaling outputs,
+                   Precision precision) {
+  require(!networks.empty(), "an ensemble needs at least one network");
+  const Architecture& first = networks.front().architecture;
+  check(inputs, first.inputs());
+  check(outputs, first.outputs());
+  for (auto& [shape, weights, shares] : networks) {
+    require(shape.inputs() == first.inputs() && shape.outputs() == first.outputs() &&
+                shape.output() == first.output(),
+            "the networks of an ensemble must have the same inputs and outputs");
+    require(weights.size() == shape.weight_count(),
+            "the number of weights does not suit the sizes of the layers");
+    if (shares.empty()) shares.assign(shape.outputs(), 1);
+    require(shares.size() == shape.outputs(), "a network needs a share for each output");
+  }
   active_tier();  // a bad ETALONIC_SIMD throws here, not in the noexcept calls
-  Parts parts{std::move(architecture), std::move(weights), std::move(inputs), std::move(outputs),
-              precision};
+  Parts parts{std::move(networks), std::move(inputs), std::move(outputs), precision};
   precision == Precision::float32 ? parts.prepare<float>() : parts.prepare<double>();
   parts_ = std::make_shared<const Parts>(std::move(parts));
 }
 
-const Architecture& Ensemble::architecture() const noexcept { return parts_->architecture; }
-const Matrix<double>& Ensemble::weights() const noexcept { return parts_->weights; }
+const std::vector<Network>& Ensemble::networks() const noexcept { return parts_->networks; }
+std::size_t Ensemble::inputs() const noexcept { return networks()[0].architecture.inputs(); }
+std::size_t Ensemble::outputs() const noexcept { return networks()[0].architecture.outputs(); }
+Output Ensemble::output() const noexcept { return networks()[0].architecture.output(); }
 const Scaling& Ensemble::input_scaling() const noexcept { return parts_->inputs; }
 const Scaling& Ensemble::output_scaling() const noexcept { return parts_->outputs; }
 Precision Ensemble::precision() const noexcept { return parts_->precision; }
 
 Ensemble Ensemble::member(std::size_t index) const {
-  require(index < weights().rows(), "the ensemble has no such network");
-  Matrix<double> one(1, weights().columns());
-  std::ranges::copy(weights().row(index), one.data());
-  return {architecture(), std::move(one), input_scaling(), output_scaling(), precision()};
+  require(index < networks().size(), "the ensemble has no such network");
+  const Network& network = networks()[index];
+  return {
+      {{network.architecture, network.weights}}, input_scaling(), output_scaling(), precision()};
 }
 
 std::size_t Ensemble::scratch_bytes() const noexcept {
   // A block takes the same bytes in either precision, and more than a single row does.
-  return BlockPass<float>::value_count(architecture()) * sizeof(float) + max_vector_bytes;
+  std::size_t values = 0;
+  for (const Network& network : networks()) {
+    values = std::max(values, BlockPass<float>::value_count(network.architecture));
+  }
+  return values * sizeof(float) + max_vector_bytes;
 }
 
 void Ensemble::predict(MatrixView<const float> rows, MatrixView<float> outputs,

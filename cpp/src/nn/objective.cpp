@@ -25,9 +25,11 @@ std::size_t sum_count(const Layer& layer) {
 }  // namespace
 
 template <class T>
-Objective<T>::Objective(const Problem& problem, std::function<void()> poll)
+Objective<T>::Objective(const Problem& problem, const Architecture& network,
+                        std::span<const std::size_t> cut, std::function<void()> poll)
     : problem_(problem),
-      network_(problem.network),
+      network_(network),
+      cut_(cut),
       poll_(std::move(poll)),
       values_(BlockPass<T>::value_count(network_)),
       errors_(values_.size()),
@@ -147,7 +149,7 @@ double Objective<T>::loss(const T* weights, Rows rows, T* gradient) {
     sums += sum_count<T>(layer);
   }
   std::fill_n(gradient + network_.weight_count(), padded<T>(1), T{0});
-  for (const std::size_t weight : problem_.cut) gradient[weight] = 0;
+  for (const std::size_t weight : cut_) gradient[weight] = 0;
   return total;
 }
 
@@ -180,7 +182,7 @@ void Objective<T>::write_jacobian(MatrixView<T> rows) {
     in += pass_.span_of(layer);
   }
   for (std::size_t i = 0; i < rows.rows(); ++i) {
-    for (const std::size_t weight : problem_.cut) rows(i, weight) = 0;
+    for (const std::size_t weight : cut_) rows(i, weight) = 0;
   }
 }
 

@@ -28,10 +28,11 @@ AlignedVector<T> penalties(const Architecture& network, double alpha) {
 template <class T>
 class Objective {
  public:
-  /// `poll` is called every few milliseconds of work, and may throw to cancel it.
-  explicit Objective(const Problem& problem, std::function<void()> poll = [] {});
-
-  const Problem& problem() const noexcept { return problem_; }
+  /// `cut` lists the weights that are held at zero. `poll` is called every few milliseconds of
+  /// work, and may throw to cancel it.
+  Objective(
+      const Problem& problem, const Architecture& network, std::span<const std::size_t> cut = {},
+      std::function<void()> poll = [] {});
 
   /// Also writes the gradient, to a weight_vector(), if one is given.
   double loss(const T* weights, Rows rows, T* gradient = nullptr);
@@ -53,6 +54,7 @@ class Objective {
 
   const Problem& problem_;
   const Architecture& network_;
+  std::span<const std::size_t> cut_;
   std::function<void()> poll_;
   const simd::DenseOps<T>& dense_ = simd::dense<T>();
   const simd::LayerOps<T>& layers_ = simd::layers<T>();

@@ -13,18 +13,31 @@ struct Plan {
   Solver solver;
   Precision arithmetic;
   std::optional<double> alpha;  ///< Empty when the evidence sets it.
-  std::size_t n_networks;
   std::size_t max_iter;
   std::size_t batch_size;
   Schedule schedule;
   double rate;
+  /// Decay apart from the gradient: over the run, an unused weight falls to exp(-shrinkage).
+  double shrinkage;
+  /// The weights that Options::connections holds at zero.
+  std::vector<std::size_t> cut;
 };
 
-/// Validates the options and chooses the rest from the size of the problem. `start`, if there is
-/// one, fixes the architecture and the number of networks.
-Plan plan_for(const Dataset& data, std::size_t rows, const Options& options, const Fit* start);
+void validate(const Options& options);
 
-/// The places in the weight vector that Options::connections holds at zero.
-std::vector<std::size_t> cut_weights(const Architecture& network, const Options& options);
+/// The one architecture that the options describe.
+Architecture architecture_for(const Dataset& data, std::size_t rows, const Options& options);
+
+/// A small smooth network, if Levenberg-Marquardt can afford one on this many rows.
+std::optional<Architecture> compact_architecture(const Dataset& data, std::size_t rows);
+
+Plan plan_for(const Architecture& network, const Dataset& data, std::size_t rows,
+              const Options& options);
+
+/// How many networks to average.
+std::size_t network_count(const Plan& plan, std::size_t rows);
+
+/// A rough time for training one network.
+double nanoseconds_for(const Plan& plan, std::size_t rows);
 
 }  // namespace etalonic::nn

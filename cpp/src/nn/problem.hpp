@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "etalonic/nn/training.hpp"
@@ -30,15 +31,20 @@ struct Scalings {
 
 Scalings scalings_for(const Dataset& data, const Moments& moments);
 
-/// Everything that the loss depends on, but the weights and the choice of rows.
+/// The data as every network of one fit sees it.
 struct Problem {
+  Problem(const Dataset& given_data, Sample given_sample, Moments given_moments,
+          Scalings given_scalings)
+      : data(given_data),
+        sample(std::move(given_sample)),
+        moments(std::move(given_moments)),
+        scalings(std::move(given_scalings)) {}
+
   const Dataset& data;
-  const Sample& sample;
-  Architecture network;
-  ColumnReader inputs, targets;
-  std::span<const double> target_means{};
-  /// The weights that are held at zero.
-  std::vector<std::size_t> cut{};
+  const Sample sample;
+  const Moments moments;
+  const Scalings scalings;
+  const ColumnReader inputs{scalings.inputs}, targets{scalings.targets};
 };
 
 }  // namespace etalonic::nn

@@ -6,26 +6,58 @@
 
 namespace etalonic::nn {
 
+namespace {
+
+/// Sets the output biases to those that best predict the scaled targets with no input.
 template <class T>
-Run<T>::Run(const Problem& problem, const Plan& given_plan, Split split,
-            std::span<const double> start, Random given_random, History& given_history,
-            const Task& task)
+void set_base_rates(const Problem& problem, const Architecture& network, T* weights) {
+  const Layer& last = network.layers().back();
+  for (std::size_t unit = 0; unit < last.units; ++unit) {
+    const double share = std::clamp(problem.moments.means[network.inputs() + unit], 1e-6, 1 - 1e-6);
+    const double odds = network.output() == Output::softmax    ? share * double(last.units)
+                        : network.output() == Output::logistic ? share / (1 - share)
+                                                               : 1;
+    weights[last.bias(unit)] = T(std::log(odds));
+  }
+}
+
+/// Takes evenly spaced rows out of a shuffled list that is sorted by class, if there are classes.
+std::vector<std::uint32_t> hold_out(std::vector<std::uint32_t>& rows, double fraction,
+                                    const Dataset& data, Random& random) {
+  const auto count = std::size_t(std::ceil(fraction * double(rows.size())));
+  require(count > 0 && count < rows.size(),
+          "early_stopping needs rows both to train and to validate on; see validation_fraction");
+  random.shuffle(std::span(rows));
+  if (const auto* classes = std::get_if<Classes>(&data.targets)) {
+    std::ranges::stable_sort(rows, {}, [&](std::uint32_t row) { return classes->codes[row]; });
+  }
+  std::vector<std::uint32_t> held, kept;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    ((i * count + rows.size() / 2) % rows.size() < count ? held : kept).push_back(rows[i]);
+  }
+  rows = std::move(kept);
+  return held;
+}
+
+}  // namespace
+
+template <class T>
+Run<T>::Run(const Problem& problem, const Plan& given_plan, Rows given_rows, Random& given_random,
+            History& given_history, const Task& task)
     : plan(given_plan),
-      objective(problem,
+      objective(problem, plan.network, plan.cut,
                 [this, &task] { task.checkpoint(double(iterations_) / double(plan.max_iter)); }),
-      rows(std::move(split.training)),
-      total_weight(problem.sample.weight_of(rows)),
+      rows(given_rows.begin(), given_rows.end()),
       weights(weight_vector<T>(plan.network)),
       random(given_random),
       history(given_history),
-      validation_(std::move(split.validation)),
       patience_(plan.options) {
-  if (!validation_.empty()) {
-    set_base_rates(problem, weights.data());
+  if (plan.options.early_stopping) {
+    validation_ = hold_out(rows, plan.options.validation_fraction, problem.data, random);
+    set_base_rates(problem, plan.network, weights.data());
     constant_loss_ = std::max(1e-30, objective.loss(weights.data(), validation_));
   }
-  std::ranges::copy(start, weights.begin());
-  for (const std::size_t weight : problem.cut) weights[weight] = 0;
+  total_weight = problem.sample.weight_of(rows);
 }
 
 template <class T>
@@ -50,7 +82,9 @@ bool Run<T>::proceed(double loss) {
 }
 
 template <class T>
-void Run<T>::train(std::span<double> trained) {
+void Run<T>::train(std::span<double> in_out) {
+  std::ranges::copy(in_out, weights.begin());
+  for (const std::size_t weight : plan.cut) weights[weight] = 0;
   history.stop = Stop::converged;  // unless proceed() ends it
   if (plan.solver == Solver::adam || plan.solver == Solver::sgd) {
     descend(*this);
@@ -60,13 +94,44 @@ void Run<T>::train(std::span<double> trained) {
   }
   if (history.losses.empty())
     history.losses = {objective.loss(weights.data(), rows) / total_weight};
-  std::copy_n((best_weights_.empty() ? weights : best_weights_).begin(), trained.size(),
-              trained.begin());
-  require(std::ranges::all_of(trained, [](double weight) { return std::isfinite(weight); }),
+  std::copy_n((best_weights_.empty() ? weights : best_weights_).begin(), in_out.size(),
+              in_out.begin());
+  require(std::ranges::all_of(in_out, [](double weight) { return std::isfinite(weight); }),
           "training diverged; lower learning_rate_init");
 }
 
 template class Run<float>;
 template class Run<double>;
+
+std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
+                                    Random& random) {
+  std::vector<double> weights;
+  for (const Layer& layer : network.layers()) {
+    const double gain = network.activation() == Activation::logistic ? 2 : 6;
+    const double bound = std::sqrt(gain / double(layer.inputs + layer.units));
+    while (weights.size() < layer.bias(layer.units))
+      weights.push_back(bound * (2 * random.uniform() - 1));
+  }
+  set_base_rates(problem, network, weights.data());
+  const std::vector<double>& variances = problem.moments.variances;
+  const Layer &first = network.layers().front(), &last = network.layers().back();
+  for (std::size_t input = 0; input < first.inputs; ++input) {
+    if (variances[input] == 0) std::fill_n(&weights[first.weight(input, 0)], first.units, 0);
+  }
+  for (std::size_t unit = 0; unit < last.units; ++unit) {
+    if (variances[first.inputs + unit] > 0) continue;
+    for (std::size_t input = 0; input < last.inputs; ++input) weights[last.weight(input, unit)] = 0;
+  }
+  return weights;
+}
+
+void train_network(const Problem& problem, const Plan& plan, Rows rows, std::span<double> weights,
+                   Random& random, History& history, const Task& task) {
+  if (plan.arithmetic == Precision::float32) {
+    Run<float>(problem, plan, rows, random, history, task).train(weights);
+  } else {
+    Run<double>(problem, plan, rows, random, history, task).train(weights);
+  }
+}
 
 }  // namespace etalonic::nn

@@ -25,30 +25,24 @@ class Patience {
   std::size_t waited_ = 0;
 };
 
-/// Which rows train and which judge when to stop.
-struct Split {
-  std::vector<std::uint32_t> training;
-  std::vector<std::uint32_t> validation{};
-};
-
 /// The training of one network: what every solver works on, and the records they all keep.
 template <class T>
 class Run {
  public:
-  Run(const Problem& problem, const Plan& given_plan, Split split, std::span<const double> start,
-      Random given_random, History& given_history, const Task& task);
+  Run(const Problem& problem, const Plan& given_plan, Rows given_rows, Random& given_random,
+      History& given_history, const Task& task);
 
   /// Notes an iteration that left this summed loss. False once it is time to stop.
   bool proceed(double loss);
-  /// Runs the plan's solver and writes the weights it ends with, or those that validated best.
-  void train(std::span<double> trained);
+  /// Runs the plan's solver from these weights, and leaves the last or those that validated best.
+  void train(std::span<double> in_out);
 
   const Plan& plan;
   Objective<T> objective;
   std::vector<std::uint32_t> rows;
-  const double total_weight;
+  double total_weight;
   AlignedVector<T> weights;
-  Random random;
+  Random& random;
   History& history;
 
  private:
@@ -67,17 +61,12 @@ void lbfgs(Run<T>& run);
 template <class T>
 void descend(Run<T>& run);
 
-/// Sets the output biases to those that best predict the scaled targets with no input.
-template <class T>
-void set_base_rates(const Problem& problem, T* weights) {
-  const Layer& last = problem.network.layers().back();
-  for (std::size_t unit = 0; unit < last.units; ++unit) {
-    const Output output = problem.network.output();
-    const double share = std::clamp(problem.target_means[unit], 1e-6, 1 - 1e-6);
-    weights[last.bias(unit)] = T(output == Output::softmax    ? std::log(share * double(last.units))
-                                 : output == Output::logistic ? std::log(share / (1 - share))
-                                                              : 0);
-  }
-}
+/// Glorot's uniform start. A column that never varies starts at zero, where it has no gradient.
+std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
+                                    Random& random);
+
+/// Trains on from the given weights, in the plan's arithmetic.
+void train_network(const Problem& problem, const Plan& plan, Rows rows, std::span<double> weights,
+                   Random& random, History& history, const Task& task);
 
 }  // namespace etalonic::nn

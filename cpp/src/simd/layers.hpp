@@ -29,6 +29,7 @@ struct DescentStep {
   T* velocities;
   T* squares;
   T gradient_factor, rate, momentum, square_momentum, epsilon;
+  T kept;  ///< The share of each weight that survives the step: decay apart from the gradient.
   bool nesterov;
 };
 

@@ -22,15 +22,24 @@ struct Scaling {
 
 enum class Precision { float32, float64 };
 
-/// Trained networks of one architecture whose outputs are averaged. Immutable and cheap to copy.
+struct Network {
+  Architecture architecture;
+  std::vector<double> weights;
+  /// Its part in the ensemble's mean of each output. Only ratios matter; empty is 1 for each.
+  std::vector<double> shares{};
+};
+
+/// Networks whose outputs are averaged. They agree in inputs, outputs and output function, and may
+/// differ in all else. Immutable and cheap to copy.
 class Ensemble {
  public:
-  /// `weights` has a row for each network.
-  Ensemble(Architecture architecture, Matrix<double> weights, Scaling inputs, Scaling outputs,
+  Ensemble(std::vector<Network> networks, Scaling inputs, Scaling outputs,
            Precision precision = Precision::float64);
 
-  const Architecture& architecture() const noexcept;
-  const Matrix<double>& weights() const noexcept;
+  const std::vector<Network>& networks() const noexcept;
+  std::size_t inputs() const noexcept;
+  std::size_t outputs() const noexcept;
+  Output output() const noexcept;
   const Scaling& input_scaling() const noexcept;
   const Scaling& output_scaling() const noexcept;
   Precision precision() const noexcept;

@@ -30,7 +30,8 @@ std::string_view name(Stop stop) noexcept;
 Solver solver_named(std::string_view name);
 Schedule schedule_named(std::string_view name);
 
-/// The names are scikit-learn's. Whatever is left empty is chosen from the data.
+/// The names are scikit-learn's. Whatever is left empty is chosen from the data. A regression with
+/// the first four empty and no connections blends several kinds of network, n_networks of each.
 struct Options {
   std::optional<std::vector<std::size_t>> hidden_layer_sizes{};
   std::optional<Activation> activation{};
@@ -69,6 +70,7 @@ struct History {
   std::vector<double> losses{};
   /// With early stopping: the share of a constant prediction's loss that is explained.
   std::vector<double> validation_scores{};
+  Solver solver = Solver::adam;  ///< train_epoch() leaves it as it was.
   Stop stop = Stop::max_iter;
 
   std::vector<double> velocities{};
@@ -86,8 +88,7 @@ struct Moments {
 
 struct Fit {
   Ensemble ensemble;
-  Solver solver;
-  std::vector<History> histories;
+  std::vector<History> histories;  ///< One for each network.
   /// A fit begun by train_epoch() refines its scaling over the first thousand rows. Then it is
   /// empty.
   Moments provisional{};

@@ -110,7 +110,7 @@ void descend(const DescentStep<T>& given) noexcept {
   const DescentStep<T> step = given;  // a copy that the stores below cannot alias
   const Vector<T> momentum = splat(step.momentum), square_momentum = splat(step.square_momentum);
   for (std::size_t i = 0; i < step.count; i += lanes<T>) {
-    const auto weight = load(step.weights + i);
+    const auto weight = load(step.weights + i) * step.kept;
     const auto slope = multiply_add(load(step.penalties + i), weight, load(step.gradient + i)) *
                        step.gradient_factor;
     auto velocity = load(step.velocities + i);

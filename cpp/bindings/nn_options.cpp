@@ -1,0 +1,60 @@
+// Reads an estimator's parameters into the options of the same names.
+#include "binding.hpp"
+#include "etalonic/nn/training.hpp"
+
+namespace etalonic::bindings {
+namespace {
+
+template <class T>
+T parameter(const py::dict& parameters, const char* name) {
+  const py::object given = parameters[name];
+  try {
+    return given.cast<T>();
+  } catch (const py::cast_error&) {
+    throw InputError(std::string(name) + " cannot be " + std::string(py::repr(given)));
+  }
+}
+
+}  // namespace
+
+/// Parameters that are absent keep their defaults.
+nn::Options nn_options(const py::dict& parameters) {
+  nn::Options options;
+  const auto read = [&]<class T>(const char* name, T& option) {
+    if (parameters.contains(name)) option = parameter<T>(parameters, name);
+  };
+  const auto choose = [&](const char* name, auto& option, auto named) {
+    if (parameters.contains(name)) option = named(parameter<std::string>(parameters, name));
+  };
+  read("hidden_layer_sizes", options.hidden_layer_sizes);
+  choose("activation", options.activation, nn::activation_named);
+  choose("solver", options.solver, nn::solver_named);
+  read("alpha", options.alpha);
+  read("n_networks", options.n_networks);
+  read("max_iter", options.max_iter);
+  read("seed", options.seed);
+  read("tol", options.tol);
+  read("n_iter_no_change", options.n_iter_no_change);
+  read("early_stopping", options.early_stopping);
+  read("validation_fraction", options.validation_fraction);
+  read("max_fun", options.max_fun);
+  read("batch_size", options.batch_size);
+  choose("learning_rate", options.learning_rate, nn::schedule_named);
+  read("learning_rate_init", options.learning_rate_init);
+  read("shuffle", options.shuffle);
+  read("power_t", options.power_t);
+  read("momentum", options.momentum);
+  read("nesterovs_momentum", options.nesterovs_momentum);
+  read("beta_1", options.beta_1);
+  read("beta_2", options.beta_2);
+  read("epsilon", options.epsilon);
+  std::vector<Array<std::uint8_t>> masks;
+  read("connections", masks);
+  for (const auto& mask : masks) {
+    auto& copy = options.connections.emplace_back(view(mask).rows(), view(mask).columns());
+    std::ranges::copy(values(mask), copy.data());
+  }
+  return options;
+}
+
+}  // namespace etalonic::bindings
