@@ -54,6 +54,8 @@ class TextSource:
             if opened := re.search(r"inside string starting at row (\d+)", str(error)):
                 raise InputError(f"a quote in row {int(opened[1]) + 1} is never closed") from None
             raise InputError(str(error).strip()) from None
+        if not isinstance(frame.index, pd.RangeIndex):  # where pandas puts a first row's surplus
+            raise self._ragged(start + 1, width + frame.index.nlevels, width)
         return frame.set_axis(frame.index + start + 1)
 
     def check_widths(self, frame: pd.DataFrame, width: int) -> None:

@@ -1,6 +1,7 @@
 """Spreadsheet workbooks: xlsx, and the other formats that Calamine reads."""
 
 import re
+import zlib
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
@@ -17,6 +18,7 @@ from etalonic.io.cells import Cell, name_key
 
 MAX_CELLS = 100_000_000
 MAX_UNPACKED_BYTES = 4 << 30
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -35,7 +37,9 @@ def read_sheets(data: bytes, wanted: str | None) -> dict[str, list[list[Cell]]]:
             )
             for name in names
         }
-    except (CalamineError, BadZipFile) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise InputError(f"cannot read this workbook: {error}") from None
     return {name: [list(map(_cell, row)) for row in rows] for name, rows in sheets.items() if rows}
 
