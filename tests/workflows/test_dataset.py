@@ -59,7 +59,7 @@ def test_sample_numbers_and_dates_are_left_out(table):
 def test_rows_without_a_target_are_named(table):
     data = prepare(table(y=np.where(ROWS == 3, np.nan, ROWS / 2)), ["y"])
     assert len(data.inputs) == 59
-    assert data.notes == ["Rows left out for an empty target: 5."]
+    assert data.notes == ["Left out for an empty target: row 5."]
 
 
 def test_useless_targets_are_refused(table):

@@ -16,7 +16,7 @@ from etalonic.io.delimited import SPACES
 from etalonic.io.grid import Grid, naming
 from etalonic.io.layout import find_layout, is_footer, without_spaced_titles
 from etalonic.io.reading import GUESSING, Reading
-from etalonic.io.selection import listed
+from etalonic.io.selection import listed_rows
 from etalonic.io.sources import open_source
 from etalonic.io.table import Table
 
@@ -48,7 +48,7 @@ def read_table(path: FilePath, reading: Reading = GUESSING) -> Table:
     titles = [r + 1 for r, row in above if r != layout.header and any(map(text_of, row))]
     for rows, reason in ((titles, "titles or units"), (footer, "totals or remarks")):
         if rows:
-            notes.append(f"Skipped as {reason}: row{'s' * (len(rows) > 1)} {listed(rows)}.")
+            notes.append(f"Skipped as {reason}: {listed_rows(rows)}.")
 
     def named(frame: pd.DataFrame) -> pd.DataFrame:
         return frame[list(names)].set_axis(list(names.values()), axis=1)

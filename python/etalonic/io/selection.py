@@ -51,6 +51,11 @@ def no_such_column(wanted: str, names: Sequence[str]) -> str:
     return f"there is no column {wanted!r}; {hint}"
 
 
+def listed_rows(numbers: Sequence[int]) -> str:
+    """`row 4`, or `rows 4, 7`: never to be mistaken for a count."""
+    return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
+
+
 def listed(items: Sequence[object], most: int = 8) -> str:
     """The first few items, and how many more there are."""
     shown = ", ".join(map(str, items[:most]))

@@ -1,6 +1,8 @@
 """Writing tables that are safe to open in a spreadsheet."""
 
+import csv
 import re
+from io import StringIO
 from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -39,28 +41,31 @@ def write_table(
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> str:
     """A frame as separated text, with formulas guarded."""
-    columns = {k: _guarded_column(column) for k, (_, column) in enumerate(frame.items())}
-    header = [_guarded(str(name)) for name in frame.columns]
-    return str(
-        pd.DataFrame(columns).to_csv(
-            sep=separator, decimal=decimal, header=header, index=False, lineterminator="\n"
-        )
-    )
+    text = StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(_guarded(str(name)) for name in frame.columns)
+    writer.writerows(zip(*(_texts(column, decimal) for _, column in frame.items()), strict=True))
+    return text.getvalue()
 
 
-def _guarded_column(column: pd.Series) -> pd.Series:
-    if column.dtype.kind != "O":
-        return column
-    cells = column.astype(object)
+def _texts(column: pd.Series, decimal: str) -> list[str]:
+    texts = column.tolist()
+    if column.dtype != object or pd.api.types.infer_dtype(column, skipna=False) != "string":
+        texts = [
+            "" if empty else str(cell)
+            for cell, empty in zip(texts, column.isna().tolist(), strict=True)
+        ]
+    if column.dtype.kind == "f":
+        return [text.replace(".", decimal) for text in texts]
     # One search of the whole column spares a look at each cell of a million plain numbers.
-    joined = "\0" + "\0".join(map(str, cells.tolist())) + "\0"
-    return cells.map(_guarded) if re.search(r"\0([=+@\t\r]|-(?![\d.,]*\0))", joined) else cells
+    joined = "\0".join(["", *texts, ""])
+    suspect = re.search(r"\0([=+@\t\r]|-(?![\d.,]*\0))", joined)
+    return list(map(_guarded, texts) if suspect else texts)
 
 
-def _guarded(cell: object) -> object:
-    if isinstance(cell, str) and len(cell) > 1 and cell.startswith(_FORMULA_STARTS):
-        return cell if parse_number(cell) is not None else f"'{cell}"
-    return cell
+def _guarded(text: str) -> str:
+    formula = len(text) > 1 and text.startswith(_FORMULA_STARTS) and parse_number(text) is None
+    return f"'{text}" if formula else text
 
 
 def _write_sheet(frame: pd.DataFrame, file: BinaryIO) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from etalonic.analysis.training_set import IMBALANCE, ROWS_PER_INPUT, Audit
-from etalonic.io.selection import listed
+from etalonic.io.selection import listed, listed_rows
 from etalonic.report.document import Block, Heading, Paragraph, cell_text
 
 
@@ -33,8 +33,8 @@ def _findings(audit: Audit) -> Iterator[str]:
         ]
         yield f"Outliers, kept as they are: {listed(worst, 4)}."
     if audit.duplicates:
-        yield f"Rows that repeat an earlier row: {listed(audit.duplicates)}."
+        yield f"Copies of an earlier row: {listed_rows(audit.duplicates)}."
     if audit.conflicts:
-        yield f"Rows with an earlier row's inputs and another class: {listed(audit.conflicts)}."
+        yield f"An earlier row's inputs with another class: {listed_rows(audit.conflicts)}."
     if audit.drift:
         yield f"Drift along the rows: {listed(list(audit.drift), 4)}."

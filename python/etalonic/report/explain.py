@@ -51,7 +51,7 @@ def describe(result: Explained) -> Document:
         for _, output in outputs[:_OUTPUTS_PLOTTED]:
             yield Heading(title(output))
             yield Plot(plot_factors(explanation, output), "Significance and unit-input probes")
-            yield Plot(plot_curves(explanation, output), "One factor at a time; a dot is the base")
+            yield Plot(plot_curves(explanation, output), "One factor at a time, and the base")
         for target, regression in result.regressions.items():
             yield from _regression(target, regression)
 

@@ -41,9 +41,7 @@ def plot_curves(explanation: Explanation, output: str | None = None) -> Figure:
     curves = {curve.factor: curve for curve in explanation.curves}
     for axes, name in zip(panels, names, strict=False):
         curve, base = curves[name], explanation.base[name]
-        axes.plot(
-            curve.values, curve.responses[:, column], "_" if isinstance(base, str) else "-", mew=2
-        )
+        axes.plot(curve.values, curve.responses[:, column], "s" if isinstance(base, str) else "-")
         axes.plot([base], [explanation.at_base[column]], "o")
         axes.set_xlabel(name)
         if isinstance(base, str):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from etalonic.io.selection import listed
+from etalonic.io.selection import listed_rows
 from etalonic.report.document import Block, Document, Notice, Paragraph, Table
 from etalonic.report.scores import measure_titles, plot_answers
 from etalonic.workflows.predict import FLAGS, Predictions
@@ -27,12 +27,12 @@ def _summary(result: Predictions) -> Iterator[Block]:
     yield from map(Paragraph, result.notes)
     yield _table(result.predictions, _ROWS_BESIDE_A_FILE if result.output else _ROWS_ALONE, "rows")
     for rows, trouble in (
-        (result.outside, "outside the training range, or with an unseen category"),
-        (result.imputed, "predicted in spite of empty cells"),
-        (result.unusable, "not predicted, because this model needs their empty cells"),
+        (result.outside, "Outside the training range, or with an unseen category"),
+        (result.imputed, "Predicted in spite of empty cells"),
+        (result.unusable, "Not predicted, since this model cannot do without a cell"),
     ):
         if rows:
-            yield Notice(f"Rows {trouble}: {listed(rows)}.")
+            yield Notice(f"{trouble}: {listed_rows(rows)}.")
     if result.scores:
         titles = measure_titles(next(iter(result.scores.values())))
         scores = [[target, *measures.values()] for target, measures in result.scores.items()]

@@ -12,8 +12,9 @@ from etalonic.workflows.train import Training
 
 def describe(training: Training) -> Document:
     def details() -> Iterator[Block]:
-        if held := training.validation:
-            yield from plot_answers(held.task, held.truth, held.predicted, "Held-out predictions")
+        if (held := training.validation) and held.task != "labels":
+            yield Heading("Held-out predictions")
+            yield from plot_answers(held.task, held.truth, held.predicted, "Predictions")
         yield Heading("Inputs")
         yield Table(["input", "from", "to", "categories"], list(_inputs(training)))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from etalonic._typing import Flags, Indices
 from etalonic.analysis.training_set import Audit, audit
 from etalonic.errors import InputError
-from etalonic.io.selection import listed
+from etalonic.io.selection import listed, listed_rows
 from etalonic.io.table import Table
 from etalonic.workflows.columns import MAX_CATEGORIES, choose_inputs, describe_left_out, is_whole
 
@@ -77,7 +77,7 @@ def prepare(
     if left_out:
         notes.append(f"Not used as inputs: {describe_left_out(left_out)}.")
     if not known.all():
-        notes.append(f"Rows left out for an empty target: {listed(table.rows[~known].tolist())}.")
+        notes.append(f"Left out for an empty target: {listed_rows(table.rows[~known].tolist())}.")
     if known.sum() < 2 or (answers[known].nunique() < 2).all():
         raise InputError(f"{table.source}: the target {listed(names)} needs two different values")
     return Dataset(frame, answers[known], task, reason, groups, left_out, notes)
@@ -86,8 +86,8 @@ def prepare(
 def _groups(table: Table, name: str, rows: Flags) -> Indices:
     groups: Indices = pd.factorize(table.labels(name)[rows])[0]
     if (groups < 0).any():
-        empty = listed(table.rows[rows][groups < 0].tolist())
-        raise InputError(f"{table.source}: the group {name!r} is empty in rows {empty}")
+        empty = listed_rows(table.rows[rows][groups < 0].tolist())
+        raise InputError(f"{table.source}: the group {name!r} is empty in {empty}")
     return groups
 
 
@@ -128,8 +128,8 @@ def _targets(table: Table, names: list[str], task: Task) -> pd.DataFrame:
     wrong = ~whole.isin((0, 1)).all(axis=1) | ((whole.sum(axis=1) != 1) & (task == "classes"))
     if wrong.any():
         rule = "a single 1 among 0s" if task == "classes" else "only 0 and 1"
-        rows = listed(whole.index[wrong].tolist())
-        raise InputError(f"{table.source}: {task} need {rule} in the targets; see rows {rows}")
+        rows = listed_rows(whole.index[wrong].tolist())
+        raise InputError(f"{table.source}: {task} need {rule} in the targets; see {rows}")
     return (
         numbers if task == "labels" else whole.idxmax(axis=1).reindex(table.rows).to_frame("class")
     )
