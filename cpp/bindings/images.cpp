@@ -1,4 +1,5 @@
 #include "binding.hpp"
+#include "etalonic/iei/sharpness.hpp"
 #include "etalonic/iei/tiles.hpp"
 
 namespace etalonic::bindings {
@@ -41,6 +42,23 @@ void bind_images(py::module_ module) {
                 without_gil([&] { return encoder.encode_all(image, execution(n_jobs)); }));
           },
           "pixels"_a, "n_jobs"_a);
+
+  py::class_<iei::FrameDetail>(module, "FrameDetail");
+  module.def(
+      "measure_detail",
+      [](const std::vector<py::array>& arrays, int n_jobs) {
+        std::vector<ImageView> frames;
+        for (const py::array& array : arrays) frames.push_back(image_view(array));
+        return without_gil([&] { return iei::measure_detail(frames, execution(n_jobs)); });
+      },
+      "frames"_a, "n_jobs"_a);
+  module.def(
+      "focus",
+      [](const std::vector<iei::FrameDetail>& frames) {
+        const iei::Focus found = iei::focus(frames);
+        return py::make_tuple(found.best, to_array(found.sharpness), found.at_end, found.distinct);
+      },
+      "frames"_a);
 }
 
 }  // namespace etalonic::bindings

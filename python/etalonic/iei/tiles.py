@@ -41,7 +41,8 @@ class TileEncoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Note the size and depth of the tiles. Nothing is learned from their pixels."""
-        settings = _layout(_as_tiles(X)) | {"ignore_rotation": bool(self.ignore_rotation)}
+        settings = _layout(_as_tiles(X))
+        settings["ignore_rotation"] = bool(self.ignore_rotation)
         self._names = _core.images.TileEncoder(**settings).feature_names()
         self.settings_ = settings
         return self

@@ -2,10 +2,11 @@
 
 #include "simd/tier_begin.hpp"
 
+#include "simd/plane_lanes.hpp"
+
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Floats = Vector<float>;
 using Counts = Vector<std::int32_t>;
 
 Floats absolute(Floats values) noexcept { return Floats(Counts(values) & 0x7fffffff); }
@@ -17,14 +18,12 @@ template <std::size_t count, class Add>
                                                              std::size_t down, Add add) noexcept {
   if (plane.columns() <= right || plane.rows() <= down) return {};
   const std::size_t columns = plane.columns() - right, rows = plane.rows() - down;
-  constexpr std::int32_t lane_numbers[]{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   Floats totals[count]{};
   // Each lane follows a column, so lanes past the edge are dropped once instead of in every row.
   for (std::size_t x = 0; x < columns; x += lanes<float>) {
     Floats sums[count]{};
     for (std::size_t y = 0; y < rows; ++y) add(&plane(y, x), sums);
-    const Counts inside = load(lane_numbers) < std::int32_t(columns - x);
-    for (std::size_t i = 0; i < count; ++i) totals[i] += Floats(Counts(sums[i]) & inside);
+    for (std::size_t i = 0; i < count; ++i) totals[i] += first_columns(sums[i], columns - x);
   }
   std::array<float, count> result;
   for (std::size_t i = 0; i < count; ++i) result[i] = sum(totals[i]) / float(columns * rows);
