@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from etalonic.errors import InputError
 from etalonic.io.formats.raster import Raster
+from etalonic.region import Region
 
 # BT.601 luma in 65536ths. They sum to one, so a grey pixel keeps its value.
 _LUMA = (19595, 38470, 7471)
@@ -42,6 +43,16 @@ class Frame:
     def dtype(self) -> np.dtype[Any]:
         stored = self.raster.dtype.newbyteorder("=")
         return np.dtype({"?": np.uint8, "e": np.float32}.get(stored.char, stored))
+
+    def in_grey(self) -> "Frame":
+        return replace(self, grey=True)
+
+    def cropped(self, region: Region) -> "Frame":
+        rows, columns = (
+            slice(old.start + new.start, old.start + new.stop)
+            for old, new in zip(self.window, region.within(self.shape, self.name), strict=True)
+        )
+        return replace(self, window=(rows, columns))
 
     def __len__(self) -> int:
         return self.shape[0]

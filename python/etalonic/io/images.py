@@ -14,7 +14,7 @@ from etalonic.io.formats.raster import Raster
 from etalonic.io.frame import Frame, naming_faults
 from etalonic.region import Region
 
-__all__ = ["Frame", "Region", "is_image", "open_images", "read_image", "require_same_depth"]
+__all__ = ["Frame", "Region", "depth_name", "in_series_order", "is_image", "open_image", "open_images", "read_image", "require_same_depth"]
 
 _SIGNATURE = re.compile(
     rb"(?P<PNG>\x89PNG)|(?P<JPEG>\xff\xd8\xff)|(?P<BMP>BM.{13}\0\0\0)"
@@ -41,12 +41,28 @@ def open_images(path: FilePath, *, grey: bool = False, region: Region | None = N
     return frames
 
 
-def read_image(path: FilePath, *, grey: bool = False, region: Region | None = None) -> NDArray[Any]:
-    """The pixels of a file that holds one image, with the options of `open_images`."""
+def open_image(path: FilePath, *, grey: bool = False, region: Region | None = None) -> Frame:
+    """The frame of a file that holds one image, with the options of `open_images`."""
     frames = open_images(path, grey=grey, region=region)
     if len(frames) > 1:
         raise InputError(f"{path}: expected one image, but it holds {len(frames)}")
-    return np.array(frames[0])
+    return frames[0]
+
+
+def read_image(path: FilePath, *, grey: bool = False, region: Region | None = None) -> NDArray[Any]:
+    """The pixels of a file that holds one image, with the options of `open_images`."""
+    return np.array(open_image(path, grey=grey, region=region))
+
+
+def in_series_order(paths: Iterable[FilePath]) -> list[Path]:
+    """The order given, unless it is a shell's alphabetical one, which puts 10 before 2."""
+    given = [Path(path) for path in paths]
+    names = [str(path) for path in given]
+    letters = [re.sub(r"[\W_]", "", name).casefold() for name in names]  # as most locales compare
+    numbered_alike = len({re.sub(r"[0-9]+", "0", name) for name in names}) == 1
+    if numbered_alike and (names == sorted(names) or letters == sorted(letters)):
+        return sorted(given, key=_natural)
+    return given
 
 
 def is_image(path: FilePath) -> bool:
@@ -78,7 +94,7 @@ def _image_files(folder: Path) -> list[Path]:
 
 
 def _natural(file: Path) -> tuple[list[str | int], str]:
-    parts = re.split(r"([0-9]+)", file.stem.casefold())
+    parts = re.split(r"([0-9]+)", str(file.parent / file.stem).casefold())
     return [int(part) if i % 2 else part for i, part in enumerate(parts)], file.name
 
 
@@ -98,8 +114,8 @@ def _frames(file: Path, grey: bool, region: Region | None) -> list[Frame]:
     for number, raster in enumerate(rasters, 1):
         name = f"{file} page {number}" if len(rasters) > 1 else str(file)
         height, width = raster.upright_size
-        window = (region or Region(0, 0, width, height)).within((height, width), name)
-        frames.append(Frame(name, raster, window, grey))
+        frame = Frame(name, raster, (slice(0, height), slice(0, width)), grey)
+        frames.append(frame.cropped(region) if region else frame)
     return frames
 
 
