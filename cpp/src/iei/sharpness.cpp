@@ -54,13 +54,15 @@ void measure(const ImageView& image, Band& band, float* scratch) {
   for (std::size_t x = 0; x + sharpness_reach < image.width(); x += block_width - sharpness_reach) {
     const std::size_t width = std::min(block_width, image.width() - x);
     const simd::Plane plane(scratch, height, width, round_up(width, simd::plane_padding));
-    simd::plane_kernels().mix(image.crop(x, band.top, width, height), weights.data(), origin, plane);
+    simd::plane_kernels().mix(image.crop(x, band.top, width, height), weights.data(), origin,
+                              plane);
     const simd::DetailSums block = simd::sharpness_kernels().detail(plane);
     require(std::isfinite(block.energy), "a pixel is NaN, infinite or too large",
             in_frame(band.frame));
     const std::size_t pixels = (height - sharpness_reach) * (width - sharpness_reach);
-    add(band.sums, {block.energy / (channels * channels), block.total / channels + origin * double(pixels),
-                    block.minimum / channels + origin, pixels});
+    add(band.sums,
+        {block.energy / (channels * channels), block.total / channels + origin * double(pixels),
+         block.minimum / channels + origin, pixels});
   }
 }
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from etalonic import _core, iei
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.iei.pixels import as_pixels, depth_of
+from etalonic.model.pixels import as_pixels, depth_of
 from etalonic.region import Region
 
 _BATCH_BYTES = 2**25
@@ -92,11 +92,12 @@ def _cropped(frames: Iterable[ArrayLike], region: Region | None) -> Iterator[NDA
     for index, frame in enumerate(map(np.asarray, frames)):
         if frame.ndim not in (2, 3):
             raise _fault(index, f"an image has two or three axes, not shape {frame.shape}")
-        kind = (frame.shape, depth_of(frame.dtype))
+        kind = "x".join(map(str, (*frame.shape[1::-1], *frame.shape[2:])))
+        kind += f" {depth_of(frame.dtype)} pixels"
         if index == 0:
             expected = kind
         if kind != expected:
-            raise _fault(index, f"its shape and depth are {kind}, but the first has {expected}")
+            raise _fault(index, f"it has {kind}, but the first frame has {expected}")
         yield as_pixels(frame[region.within(frame.shape, f"frame {index}")] if region else frame)
 
 
@@ -107,7 +108,9 @@ def _batches(frames: Iterator[NDArray[Any]], size: int) -> Iterator[list[NDArray
 
 
 def _field(frame: NDArray[Any]) -> NDArray[Any]:
-    top, left = (max(0, size - wanted) // 2 for size, wanted in zip(frame.shape[:2], _FIELD, strict=True))
+    top, left = (
+        max(0, size - wanted) // 2 for size, wanted in zip(frame.shape[:2], _FIELD, strict=True)
+    )
     field = frame[top : top + _FIELD[0], left : left + _FIELD[1]]
     return field[..., 0].copy() if field.shape[2] == 1 else field.mean(axis=2)
 

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.iei.pixels import as_pixels, depth_of
+from etalonic.model.pixels import as_pixels, depth_of
 
 
 class TileEncoder(TransformerMixin, BaseEstimator):

@@ -14,7 +14,17 @@ from etalonic.io.formats.raster import Raster
 from etalonic.io.frame import Frame, naming_faults
 from etalonic.region import Region
 
-__all__ = ["Frame", "Region", "depth_name", "in_series_order", "is_image", "open_image", "open_images", "read_image", "require_same_depth"]
+__all__ = [
+    "Frame",
+    "Region",
+    "depth_name",
+    "in_series_order",
+    "is_image",
+    "open_image",
+    "open_images",
+    "read_image",
+    "require_same_depth",
+]
 
 _SIGNATURE = re.compile(
     rb"(?P<PNG>\x89PNG)|(?P<JPEG>\xff\xd8\xff)|(?P<BMP>BM.{13}\0\0\0)"

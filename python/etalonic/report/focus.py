@@ -16,7 +16,9 @@ def describe(series: FocusSeries) -> Document:
         Paragraph(f"Sharpest: {series.sharpest}, frame {focus.best + 1} of {count}.")
     ]
     if not focus.distinct:
-        summary.append(Notice("No clear peak: the frames differ no more than noise would make them."))
+        summary.append(
+            Notice("No clear peak: the frames differ no more than noise would make them.")
+        )
     elif focus.at_end:
         summary.append(
             Notice(

@@ -2,6 +2,8 @@
 
 #include "simd/tier_begin.hpp"
 
+#include "simd/widths.hpp"
+
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
@@ -16,24 +18,13 @@ float as_float(Sample sample, double origin) noexcept {
 
 template <class Sample>
 Floats load_floats(const Sample* from, double origin) noexcept {
-  // GCC widens integers one lane at a time unless it is given the instruction.
-#if defined(ETALONIC_TIER_AVX512)
-  [[maybe_unused]] constexpr __mmask16 all = 0xffff;
-  if constexpr (sizeof(Sample) == 1)
-    return _mm512_maskz_cvtepi32_ps(
-        all, _mm512_maskz_cvtepu8_epi32(all, __m128i(load<Sample, width>(from))));
-  if constexpr (sizeof(Sample) == 2)
-    return _mm512_maskz_cvtepi32_ps(
-        all, _mm512_maskz_cvtepu16_epi32(all, __m256i(load<Sample, width>(from))));
-#elif defined(ETALONIC_TIER_AVX2)
-  if constexpr (sizeof(Sample) == 1)
-    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
-  if constexpr (sizeof(Sample) == 2)
-    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(__m128i(load<Sample, width>(from))));
-#endif
-  Floats values{};
-  for (std::size_t lane = 0; lane < width; ++lane) values[lane] = as_float(from[lane], origin);
-  return values;
+  if constexpr (std::is_integral_v<Sample>) {
+    return __builtin_convertvector(load_widened(from, width), Floats);
+  } else {
+    Floats values{};
+    for (std::size_t lane = 0; lane < width; ++lane) values[lane] = as_float(from[lane], origin);
+    return values;
+  }
 }
 
 /// Lane i of the result is value 3 i + channel of the three vectors.

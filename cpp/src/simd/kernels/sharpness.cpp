@@ -61,8 +61,8 @@ DetailSums detail(Plane plane) noexcept {
     Floats slope_across{}, above{}, centre{}, squares{}, values{}, least = highest;
     for (std::size_t y = 0; y < plane.rows() - 2; ++y) {
       const float* at = &plane(y, x);
-      const Floats smooth = (load(at + 1) + load(at + 5)) + 4 * (load(at + 2) + load(at + 4)) +
-                            6 * load(at + 3);
+      const Floats smooth =
+          (load(at + 1) + load(at + 5)) + 4 * (load(at + 2) + load(at + 4)) + 6 * load(at + 3);
       const Floats slope = (load(at + 6) - load(at)) + 4 * (load(at + 5) - load(at + 1)) +
                            5 * (load(at + 4) - load(at + 2));
       const Floats slope_down = down.next(smooth - above);
