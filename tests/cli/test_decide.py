@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from etalonic.io.study import read_study
+from etalonic.workflows.deciding import ask_and_save
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "decisions"
 
@@ -100,6 +101,18 @@ def test_one_member_of_a_group_answers(cli, typing):
     typing("4")
     assert "Ann" in cli(*arguments, "--expert", "bo").out  # who has yet to answer
     assert saved("s.yaml")[0, 1] == 4
+
+
+def test_members_who_answer_at_the_same_time_keep_each_others_answers(cli):
+    cli("decide", "s.yaml", "--criteria", "a,b", "--experts", "Ann,Bo")
+
+    def slow_answer(question):
+        ask_and_save(Path("s.yaml"), "Bo", lambda question: 4)
+        return 2
+
+    ask_and_save(Path("s.yaml"), "Ann", slow_answer)
+    study = read_study("s.yaml")
+    assert [study.judgments(expert, "criteria")[0, 1] for expert in study.experts] == [2, 4]
 
 
 @pytest.mark.parametrize("name", ["panel.yaml", "defects.csv"])

@@ -67,6 +67,7 @@ def test_a_matrix_as_people_type_it(weigh, text):
         (",a,b\na,1,1/3/2026\nb,,1", "Excel"),
         (",a,b\na,1,about 3\nb,,1", "'about 3' is not a judgment"),
         (",a,b\na,1,46025\nb,,1", "the number of a date"),
+        ("wieght,2\n,a,b\na,1,3\nb,,1", "row 1: did you mean 'weight'"),
         ("just,words\nand,more", "found no matrix"),
     ],
 )

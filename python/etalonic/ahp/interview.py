@@ -25,9 +25,8 @@ class Question:
     """Why the pair comes up again."""
 
 
-def interview(study: Study, expert: Expert, ask: Callable[[Question], float]) -> Iterator[Study]:
-    """Yield the study after each answer. `ask` returns NaN to leave a pair as it is."""
-    position = study.experts.index(expert)
+def interview(study: Study, expert: Expert, ask: Callable[[Question], float]) -> Iterator[Expert]:
+    """Yield the expert after each answer. `ask` returns NaN to leave a pair as it is."""
     for name, items in study.matrices.items():
         if name in study.measured:
             continue
@@ -38,8 +37,7 @@ def interview(study: Study, expert: Expert, ask: Callable[[Question], float]) ->
             if not np.isnan(answer):
                 cells[row, column], cells[column, row] = answer, 1 / answer
                 expert = replace(expert, judgments={**expert.judgments, name: cells.copy()})
-                experts = [*study.experts[:position], expert, *study.experts[position + 1 :]]
-                yield (study := replace(study, experts=experts))
+                yield expert
 
 
 def _pairs(study: Study, items: tuple[str, ...], cells: Floats) -> Iterator[tuple[int, int, str]]:

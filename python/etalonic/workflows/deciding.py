@@ -60,7 +60,9 @@ def ask_and_save(path: Path, expert: str | None, ask: Callable[[Question], float
         raise InputError(f"say who is answering with --expert: {', '.join(names.names)}")
     member = study.experts[0 if expert is None else names.position(expert)]
     for answered in interview(study, member, ask):
-        write_study(answered, path)
+        latest = read_study(path)  # other members may be answering in the same file
+        experts = [answered if other.name == member.name else other for other in latest.experts]
+        write_study(replace(latest, experts=experts), path)
 
 
 def _safe_to_rewrite(path: Path, study: Study) -> bool:

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -68,7 +69,8 @@ def decide(
         try:
             deciding.ask_and_save(path, expert, Questioner())
         except EOFError:
-            print(f"\nSaved. To go on: etalonic decide {path} --ask", file=sys.stderr)
+            again = shlex.join([str(path), "--ask", *(("--expert", expert) if expert else ())])
+            print(f"\nSaved. To go on: etalonic decide {again}", file=sys.stderr)
             return
     elif new or output:
         present({"study": str(path)}, describe_saved, as_json, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from etalonic.ahp.scale import parse_judgment
 from etalonic.ahp.study import MAX_NAMES, SETTINGS
@@ -66,6 +67,8 @@ def scan(grid: Grid, sheet: str) -> Iterator[Setting | Block]:
                 f"row {row.number}: {row.label[:40]!r} is followed by values, "
                 "but is not among the columns of a matrix above it"
             )
+        elif row.cells[1:] and (close := get_close_matches(keyword[:40], KEYWORDS, 1, 0.8)):
+            raise InputError(f"row {row.number}: did you mean {close[0]!r} by {row.label[:40]!r}?")
         else:
             title = row.label
 
@@ -105,8 +108,8 @@ def _labelled(rows: list[Row]) -> list[Row]:
         return rows
     left, count = body[0].start, len(body)
     if _has_diagonal(body, left):
-        header = notes.pop() if notes and len(notes[-1].cells) == count else None
-        items = header.cells if header else [f"item {k + 1}" for k in range(count)]
+        header = notes.pop() if notes and len(notes[-1].cells) in (count, count + 1) else None
+        items = header.cells[-count:] if header else [f"item {k + 1}" for k in range(count)]
         body = [
             Row(row.number, left - 1, [item, *[""] * (row.start - left), *row.cells])
             for item, row in zip(items, body, strict=True)

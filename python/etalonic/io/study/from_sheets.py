@@ -75,7 +75,10 @@ def study(sheets: dict[str, Grid]) -> Study:
         items = Names(outline.matrices[name])
         with placing(name, "" if block.measured else expert):
             if name in (measured if block.measured else judgments[expert]):
-                raise InputError(f"it is given a second time in row {block.rows[0].number}")
+                raise InputError(
+                    f"it is given a second time in row {block.rows[0].number}; "
+                    "in a group, start each member's part with a row 'expert, NAME'"
+                )
             if block.measured:
                 values = [*zip(block.items, block.rows[0].cells[1:], strict=False)]
                 measured[name] = answers.measurement(items, block.rows[0].label, values)
