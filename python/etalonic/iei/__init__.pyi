@@ -1,6 +1,11 @@
 from .bits import hamming as hamming
 from .bits import pack as pack
+from .checklist import Checklists as Checklists
+from .checklist import RowExplanation as RowExplanation
+from .checklist import checklists as checklists
+from .checklist import explain_row as explain_row
 from .classifier import ContainerClassifier as ContainerClassifier
+from .exam import containers_model as containers_model
 from .forest import ContainerForestClassifier as ContainerForestClassifier
 from .sharpness import Focus as Focus
 from .sharpness import focus as focus

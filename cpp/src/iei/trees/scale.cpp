@@ -1,0 +1,69 @@
+#include "iei/trees/scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "iei/trees/rank.hpp"
+
+namespace etalonic::iei::trees {
+namespace {
+
+constexpr std::size_t max_bins = 255;
+
+/// A number of few digits near the middle of the gap, so that a printed limit is the true one.
+double round_between(double low, double high) {
+  const double middle = low / 2 + high / 2, slack = high / 8 - low / 8;
+  if (slack > 1e-20 && slack < 1e20) {
+    const int coarsest = int(std::floor(std::log10(slack))) + 2;
+    for (int exponent = coarsest; exponent >= coarsest - 2; --exponent) {
+      double power = 1;
+      for (int i = 0; i < std::abs(exponent); ++i) power *= 10;
+      const double rounded =
+          exponent < 0 ? std::round(middle * power) / power : std::round(middle / power) * power;
+      if (std::abs(rounded - middle) <= slack && rounded < high) return rounded + 0.0;  // not -0
+    }
+  }
+  return middle >= low && middle < high ? middle : low;
+}
+
+}  // namespace
+
+Scale::Scale(std::span<WeightedReading> readings) {
+  std::ranges::sort(readings, {}, &WeightedReading::value);
+  std::size_t distinct = 0;
+  double weight_left = 0;
+  for (const WeightedReading reading : readings) {
+    weight_left += reading.weight;
+    if (distinct > 0 && readings[distinct - 1].value == reading.value) {
+      readings[distinct - 1].weight += reading.weight;
+    } else {
+      readings[distinct++] = reading;
+    }
+  }
+  double held = 0;
+  for (std::size_t first = 0, last = 0; last < distinct; ++last) {
+    held += readings[last].weight;
+    const std::size_t bins_left = max_bins - values_.size();
+    const bool final = last + 1 == distinct;
+    // A value that fills a bin by itself, such as a default or a zero, is kept apart.
+    const bool full =
+        !final && std::max(held, readings[last + 1].weight) * double(bins_left) >= weight_left;
+    if (!final && (bins_left == 1 || (!full && distinct - last > bins_left))) continue;
+    values_.push_back(readings[(first + last) / 2].value);
+    if (!final) limits_.push_back(round_between(readings[last].value, readings[last + 1].value));
+    weight_left -= held;
+    held = 0;
+    first = last + 1;
+  }
+  limits_.push_back(std::numeric_limits<double>::infinity());
+}
+
+std::uint8_t Scale::between(std::uint8_t low, std::uint8_t high, double share) const noexcept {
+  const double value = (1 - share) * values_[low - 1] + share * values_[high - 1];
+  std::uint32_t passed = 0;
+  rank<1>(std::span(values_), &value, &passed);
+  return std::uint8_t(std::clamp<std::uint32_t>(passed, low, high - 1));
+}
+
+}  // namespace etalonic::iei::trees

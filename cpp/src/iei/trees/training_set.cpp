@@ -1,0 +1,122 @@
+#include "iei/trees/training_set.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "etalonic/error.hpp"
+#include "iei/trees/rank.hpp"
+#include "runtime/aligned.hpp"
+#include "runtime/parallel.hpp"
+
+namespace etalonic::iei::trees {
+namespace {
+
+constexpr std::size_t rows_for_scales = 8192;
+
+double total_of(const std::vector<double>& weights) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  require(total > 0, "the weights must not all be zero");
+  return total;
+}
+
+std::vector<double> weights_of(const LabelledRows& data, const Weights& given) {
+  require(given.rows.empty() || given.rows.size() == data.rows(), "give a weight for each row");
+  require(given.classes.empty() || given.classes.size() == data.classes,
+          "give a weight for each class");
+  const auto check = [](std::span<const double> list, const char* kind) {
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      if (!(list[i] == 0 || (list[i] >= 1e-100 && list[i] <= 1e15)))
+        throw InputError("a weight must be 0, or from 1e-100 to 1e15",
+                         {.item = i, .item_kind = kind});
+    }
+  };
+  check(given.rows, "row");
+  check(given.classes, "class");
+
+  std::vector<double> weights(given.rows.begin(), given.rows.end());
+  weights.resize(data.rows(), 1);
+  const bool repeats = std::ranges::all_of(weights, [](double w) { return w == std::floor(w); });
+  const double rows =
+      repeats ? total_of(weights) : double(data.rows() - std::ranges::count(weights, 0));
+  if (!given.classes.empty()) {
+    for (std::size_t row = 0; row < weights.size(); ++row)
+      weights[row] *= given.classes[data.labels[row]];
+  }
+  const double factor = rows / total_of(weights);
+  for (double& weight : weights) weight *= factor;
+  return weights;
+}
+
+}  // namespace
+
+TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
+                         const Execution& execution)
+    : classes_(data.classes) {
+  validate(data);
+  const std::vector<double> given = weights_of(data, weights);
+  std::vector<std::uint32_t> sources;
+  for (std::uint32_t row = 0; row < given.size(); ++row) {
+    if (given[row] > 0) sources.push_back(row);
+  }
+  std::ranges::stable_sort(sources, {}, [&](std::uint32_t row) { return data.labels[row]; });
+  for (const std::uint32_t source : sources) {
+    all_.push_back(std::uint32_t(all_.size()));
+    labels_.push_back(std::uint32_t(data.labels[source]));
+    weights_.push_back(given[source]);
+  }
+  unit_weights_ = std::ranges::all_of(weights_, [](double weight) { return weight == 1; });
+  std::visit([&](auto values) { make_bins(values, sources, execution); }, data.values);
+}
+
+template <class T>
+void TrainingSet::make_bins(MatrixView<const T> values, Rows sources, const Execution& execution) {
+  std::vector<ClassRun> runs;
+  group(all_, runs);
+  const Sample sample(runs, weights(), rows_for_scales);
+  scales_.resize(values.columns());
+  const Execution sorting = sized_for(50.0 * double(sample.rows.size() * features()), execution);
+  parallel_for(features(), sorting.part(0, 0.5), [&](const Task& task) {
+    std::vector<WeightedReading> readings;
+    readings.reserve(sample.rows.size());
+    for (std::size_t i = 0; i < sample.rows.size(); ++i) {
+      // Classes count equally, so that a rare one gets bins of its own.
+      const double value = values(sources[sample.rows[i]], task.index);
+      if (value == value)
+        readings.push_back({value, sample.weights[i] / runs[sample.runs[i]].weight});
+    }
+    scales_[task.index] = Scale(readings);
+  });
+
+  constexpr std::size_t batch = 8, task_rows = 128;
+  bins_.resize(sources.size() * features() + max_vector_bytes);
+  const Execution ranking = sized_for(4.0 * double(bins_.size()), execution);
+  parallel_for(divide_up(sources.size(), task_rows), ranking.part(0.5, 1), [&](const Task& task) {
+    const std::size_t end = std::min(sources.size(), (task.index + 1) * task_rows);
+    for (std::size_t feature = 0; feature < features(); ++feature) {
+      for (std::size_t first = task.index * task_rows; first < end; first += batch) {
+        const std::size_t count = std::min(batch, end - first);
+        double readings[batch]{};
+        std::uint32_t ranks[batch];
+        for (std::size_t i = 0; i < count; ++i) readings[i] = values(sources[first + i], feature);
+        rank<batch>(scales_[feature].limits(), readings, ranks);
+        for (std::size_t i = 0; i < count; ++i) {
+          bins_[(first + i) * features() + feature] =
+              std::uint8_t(ranks[i] + !std::isnan(readings[i]));
+        }
+      }
+    }
+  });
+}
+
+void TrainingSet::group(Rows rows, std::vector<ClassRun>& runs) const {
+  runs.clear();
+  for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
+    const std::uint32_t label = labels_[rows[first]];
+    double weight = 0;
+    for (; end < rows.size() && labels_[rows[end]] == label; ++end) weight += weights_[rows[end]];
+    runs.push_back({label, rows.subspan(first, end - first), weight});
+  }
+}
+
+}  // namespace etalonic::iei::trees

@@ -1,0 +1,195 @@
+#include "simd/tree_walk.hpp"
+
+#include "iei/trees/rank.hpp"
+
+#include "simd/tier_begin.hpp"
+
+namespace etalonic::simd::ETALONIC_TIER {
+namespace {
+
+using Bits = Vector<std::uint64_t>;
+constexpr std::size_t parts = sizeof(RowMask) / vector_bytes;
+
+inline Bits part(const RowMask& mask, std::size_t index) noexcept {
+  return load(mask.words + index * lanes<std::uint64_t>);
+}
+
+inline void set_part(RowMask& mask, std::size_t index, Bits bits) noexcept {
+  store(mask.words + index * lanes<std::uint64_t>, bits);
+}
+
+inline bool any(Bits bits) noexcept {
+#if defined(ETALONIC_TIER_AVX512)
+  return _mm512_test_epi64_mask(__m512i(bits), __m512i(bits));
+#elif defined(ETALONIC_TIER_AVX2)
+  return !_mm256_testz_si256(__m256i(bits), __m256i(bits));
+#else
+  return bits[0] | bits[1];
+#endif
+}
+
+constexpr Bits all_or_none[2] = {Bits{}, ~Bits{}};
+
+inline std::uint64_t at_most(const double* values, double limit) noexcept {
+  std::uint64_t bits = 0;
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < 64; i += lanes<double>) {
+    bits |= at_most_bits(load(values + i), splat(limit)) << i;
+  }
+  return bits;
+}
+
+/// Past this many limits, a binary search for each value beats comparing with them all.
+inline bool searched(const LimitColumn& column) noexcept {
+  return column.limits.size() > 5 * lanes<double>;
+}
+
+template <class T>
+bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns,
+               RowMask* masks) noexcept {
+  for (const LimitColumn& column : columns) {
+    if (searched(column))
+      std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
+  }
+  std::uint64_t any_missing = 0;
+  alignas(64) double values[64]{};
+  for (std::size_t first = 0, word = 0; first < rows.rows(); first += 64, ++word) {
+    const std::size_t count = std::min<std::size_t>(64, rows.rows() - first);
+    for (const LimitColumn& column : columns) {
+      RowMask* own = masks + column.first_mask;
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < count; ++i) values[i] = rows(first + i, column.feature);
+      const std::uint64_t present = at_most(values, std::numeric_limits<double>::infinity());
+      if (searched(column)) {
+        std::uint32_t ranks[64];
+        for (std::size_t i = 0; i < 64; i += 8)
+          iei::trees::rank<8>(column.limits, values + i, ranks + i);
+#pragma GCC unroll 64
+        for (std::size_t i = 0; i < 64; ++i) own[ranks[i]].words[word] |= std::uint64_t{1} << i;
+      } else {
+        for (std::size_t i = 0; i < column.limits.size(); ++i) {
+          own[i + 1].words[word] = present & ~at_most(values, column.limits[i]);
+        }
+      }
+      own[0].words[word] = ~present;
+      any_missing |= ~present;
+    }
+  }
+  for (const LimitColumn& column : columns) {
+    if (!searched(column)) continue;
+    RowMask* above = masks + column.first_mask + 1;
+    for (std::size_t i = column.limits.size() - 1; i-- > 0;) {
+      for (std::size_t p = 0; p < parts; ++p)
+        set_part(above[i], p, part(above[i], p) | part(above[i + 1], p));
+    }
+  }
+  return any_missing;
+}
+
+/// Counts failures in binary from a start that makes the count overflow just past the radius.
+template <std::size_t digits, bool with_missing>
+[[gnu::always_inline]] inline void find_outside(const iei::Tree::Node& node, CheckCodes checks,
+                                                const RowMask* masks,
+                                                Bits (&outside)[parts]) noexcept {
+  Bits counter[parts][digits];
+#pragma GCC unroll 8
+  for (std::size_t digit = 0; digit < digits; ++digit) {
+    for (std::size_t p = 0; p < parts; ++p)
+      counter[p][digit] = all_or_none[~node.radius >> digit & 1];
+  }
+  for (std::size_t check = node.first; check < node.first + node.count; ++check) {
+    const std::uint32_t code = checks.codes[check];
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < parts; ++p) {
+      Bits carry = part(masks[code / 4], p);
+      if (with_missing)
+        carry |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
+      carry ^= all_or_none[code & 1];
+#pragma GCC unroll 8
+      for (Bits& digit : counter[p]) {
+        const Bits next = digit & carry;
+        digit ^= carry;
+        carry = next;
+      }
+      outside[p] |= carry;
+    }
+  }
+}
+
+/// Goes level by level, so that one node's work never waits for that of the node before it.
+template <bool with_missing>
+std::size_t walk_levels(const iei::Tree::Node* nodes, CheckCodes checks, const RowMask* masks,
+                        const RowMask& rows, Visits& visits) noexcept {
+  std::size_t level = nodes[0].is_leaf() ? 0 : 1, leaves = 1 - level, waiting = level;
+  visits.rows[level][0] = rows;
+  visits.nodes[level][0] = 0;
+  for (; waiting > 0; level = 3 - level) {
+    const std::size_t containers = std::exchange(waiting, 0);
+    for (std::size_t i = 0; i < containers; ++i) {
+      const iei::Tree::Node node = nodes[visits.nodes[level][i]];
+      Bits outside[parts]{};
+      node.radius < 8 ? find_outside<3, with_missing>(node, checks, masks, outside)
+                      : find_outside<8, with_missing>(node, checks, masks, outside);
+#pragma GCC unroll 2
+      for (std::uint32_t side = 0; side < 2; ++side) {
+        // Arithmetic chooses the list, since a branch here would be a coin toss.
+        const std::size_t deeper = !nodes[node.inside + side].is_leaf();
+        const std::size_t list = deeper * (3 - level), place = leaves + deeper * (waiting - leaves);
+        Bits reached{};
+        for (std::size_t p = 0; p < parts; ++p) {
+          const Bits bits = part(visits.rows[level][i], p) & (side ? outside[p] : ~outside[p]);
+          set_part(visits.rows[list][place], p, bits);
+          reached |= bits;
+        }
+        visits.nodes[list][place] = node.inside + side;
+        const std::size_t kept = any(reached);
+        waiting += kept & deeper;
+        leaves += kept & ~deeper;
+      }
+    }
+  }
+  return leaves;
+}
+
+std::size_t walk(const iei::Tree::Node* nodes, CheckCodes checks, const RowMask* masks,
+                 const RowMask& rows, Visits& visits) noexcept {
+  return checks.missing_masks ? walk_levels<true>(nodes, checks, masks, rows, visits)
+                              : walk_levels<false>(nodes, checks, masks, rows, visits);
+}
+
+void count(std::span<RowMask> votes, RowMask* counters, std::size_t digits) noexcept {
+  for (RowMask& vote : votes) {
+    for (std::size_t p = 0; p < parts; ++p) {
+      Bits carry = part(vote, p);
+      for (RowMask& digit : std::span(counters, digits)) {
+        const Bits before = part(digit, p);
+        set_part(digit, p, before ^ carry);
+        carry &= before;
+      }
+      set_part(vote, p, Bits{});
+    }
+    counters += digits;
+  }
+}
+
+void read_counter(const RowMask* counter, std::size_t digits, std::int32_t* counts) noexcept {
+  Vector<std::int32_t> lane_bits{};
+  for (std::size_t lane = 0; lane < lanes<std::int32_t>; ++lane) lane_bits[lane] = 1 << lane;
+  for (std::size_t row = 0; row < iei::Forest::block_rows; row += lanes<std::int32_t>) {
+    Vector<std::int32_t> total{};
+    for (std::size_t digit = digits; digit-- > 0;) {
+      const auto bits = std::int32_t(counter[digit].words[row / 64] >> row % 64);
+      total += total - ((lane_bits & bits) != 0);
+    }
+    store(counts + row, total);
+  }
+}
+
+}  // namespace
+
+constinit const TreeWalkKernels tree_walk_kernels{mask_rows<float>, mask_rows<double>, walk, count,
+                                                  read_counter};
+
+}  // namespace etalonic::simd::ETALONIC_TIER
+
+#include "simd/tier_end.hpp"
