@@ -166,6 +166,7 @@ def test_kinds_and_cells_as_written(read):
         ("1 2 3\n4 6\n7 8 9\n", "row 2 has 2 cells"),
         ('a,b\n1,2\n3,"4\n5,6\n', "quote in row 3"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
+        pytest.param("1," * 200_000, "100,000 columns", id="one endless row"),
         (b"PK\x03\x04 broken", "cannot read this workbook"),
     ],
 )
@@ -189,6 +190,8 @@ def test_workbooks(tmp_path):
     assert read_table(path, Reading(sheet="days", header=0)).kind("column 1") == "date"
     with pytest.raises(InputError, match="the sheets are Sheet, Days"):
         read_table(path, Reading(sheet="3"))
+    with pytest.raises(InputError, match="unpacks to more"):
+        read_grids(path, max_cells=10)
     book.active["XFD1000000"] = 1
     book.save(path)
     with pytest.raises(InputError, match="XFD1000000"):

@@ -144,7 +144,10 @@ def _outliers(frame: pd.DataFrame) -> Iterator[Outliers]:
 def _drift(frame: pd.DataFrame, strata: Indices) -> dict[str, float]:
     """Kruskal and Wallis's test between blocks, within classes so that sorting by class is none."""
     sample = _sample(len(frame))
-    frame, strata = frame.iloc[sample].reset_index(drop=True), strata[sample]
+    frame, strata = (
+        pd.DataFrame(frame.iloc[sample].to_numpy(), columns=frame.columns),
+        strata[sample],
+    )
     if frame.empty:
         return {}
     ranks = frame.groupby(strata).rank(pct=True)

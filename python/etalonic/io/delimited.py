@@ -24,6 +24,7 @@ _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # on a tie, the one least likely to
 _SEPARATOR_NAMES = {"tab": "\t", r"\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)', re.ASCII)
 _SAMPLE_ROWS = 60
+MAX_COLUMNS = 100_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,12 @@ def open_delimited(data: bytes, reading: Reading) -> Delimited:
     if re.search(rb"\r[^\n]", data[: 1 << 20]):  # old Macs; pandas takes other line ends itself
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = _unwrapped(data.replace(b"\0", b""))
+    for line in islice(BytesIO(data), _SAMPLE_ROWS):
+        if (
+            max(line.count(mark.encode()) for mark in (",", ";", "|", "\t")) >= MAX_COLUMNS
+            or len(line) > 32 * MAX_COLUMNS
+        ):
+            raise InputError(f"a row is too long: the limit is {MAX_COLUMNS:,} columns")
     return Delimited(data, separator or _guess_separator(data), encoding)
 
 
@@ -85,7 +92,8 @@ def _unwrapped(data: bytes) -> bytes:
 
 
 def _guess_separator(data: bytes) -> str:
-    head = b"".join(islice((line for line in BytesIO(data) if line.strip()), _SAMPLE_ROWS))
+    filled = filter(bytes.strip, BytesIO(data))
+    head = b"".join(islice(filled, _SAMPLE_ROWS))
     lines = head.decode().splitlines()
     agreeing = {separator: _agreeing_rows(head, separator) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=agreeing.__getitem__)

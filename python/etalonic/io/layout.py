@@ -9,6 +9,7 @@ from statistics import mode
 from etalonic.io.cells import Cell, is_date, parse_number, text_of
 from etalonic.io.grid import Grid
 
+_EDGE_COLUMNS = 100  # at each side of a wide table, enough to tell its layout
 _TOTAL = re.compile(r"((grand )?totals?|sum|mean|average|итого|всего|среднее|разом|всього):?", re.I)
 _NEAR_NUMBER = re.compile(r"[<>≤≥~≈]?=? ?[-+]?\d[\d .,]*([-–±/] ?\d[\d.,]*)?\*?")
 
@@ -61,8 +62,10 @@ class _Rows:
 
     def __init__(self, grid: Grid, is_blank: Callable[[str], bool]) -> None:
         self.grid = grid
+        width = max(map(len, grid), default=0)
+        judged = [c for c in range(width) if min(c, width - 1 - c) < _EDGE_COLUMNS]
         marked = (
-            {c: _is_value(cell) for c, cell in enumerate(row) if not is_blank(text_of(cell))}
+            {c: _is_value(row[c]) for c in judged if c < len(row) and not is_blank(text_of(row[c]))}
             for row in grid
         )
         self.filled = {r: cells for r, cells in enumerate(marked) if cells}

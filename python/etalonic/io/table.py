@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -76,16 +77,16 @@ class Table:
 
     def kind(self, name: str) -> Kind:
         """What a column holds: "number" (even if a few cells do not), "text", "date" or "empty"."""
-        if self._parsed[name].isna().all():
+        if name in self._empty:
             return "empty"
         if name in self._categories:
             return "text"
-        return "number" if self._is_parsed(name) else self._column(name).kind()
+        return "number" if name in self._numbers else self._column(name).kind()
 
     def numbers(self, name: str) -> Floats:
         """A column's numbers, NaN where empty. Other cells are an error that names them."""
-        if self._is_parsed(name):
-            return np.asarray(self._parsed[name], np.float64)
+        if name in self._numbers:
+            return np.array(self._numbers[name], np.float64)
         with naming(self.source):
             return self._column(name).numbers()
 
@@ -101,7 +102,7 @@ class Table:
         """
         if exact or name in self._categories:
             return self._column(name).labels({})
-        if self._is_parsed(name) and self._is_short(name):
+        if name in self._numbers and self._is_short(name):
             return Column(name, self._parsed[name].astype(float), self.notation).labels({})
         respelled = self._column(name).respellings()
         changes = listed([f"{old!r} as {new!r}" for old, new in respelled.items()], 4)
@@ -130,7 +131,7 @@ class Table:
         """As written, but with numbers in each column that loses nothing by it."""
         cells = self.as_written()
         for name in self.names:
-            if self.kind(name) == "number" and self._is_parsed(name) and self._is_short(name):
+            if self.kind(name) == "number" and name in self._numbers and self._is_short(name):
                 texts = cells[name].astype(str)
                 if not texts.str.match(r"\s*0\d").any():
                     cells[name] = cells[name].mask(self._parsed[name].notna(), self._parsed[name])
@@ -140,9 +141,18 @@ class Table:
     def _cells(self) -> pd.DataFrame:
         return self._read_cells()
 
-    def _is_parsed(self, name: str) -> bool:
-        values = self._parsed[name]
-        return values.dtype.kind in "iuf" and not np.isinf(values.to_numpy()).any()
+    @cached_property
+    def _numbers(self) -> dict[str, NDArray[Any]]:
+        """The columns that the parser took whole as finite numbers."""
+        columns = (
+            (name, c.to_numpy()) for name, c in self._parsed.items() if c.dtype.kind in "iuf"
+        )
+        return {name: values for name, values in columns if not np.isinf(values).any()}
+
+    @cached_property
+    def _empty(self) -> set[str]:
+        suspects = self._parsed.loc[:, self._parsed.iloc[0].isna()]
+        return set(suspects.columns[suspects.isna().all()])
 
     def _is_short(self, name: str) -> bool:
         """Whether a float holds every digit, as it does not of a long serial number."""

@@ -3,6 +3,7 @@
 import re
 import zlib
 from io import BytesIO
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import (
@@ -16,8 +17,9 @@ from python_calamine import (
 from etalonic.errors import InputError
 from etalonic.io.cells import Cell, name_key
 
-MAX_CELLS = 100_000_000
-MAX_UNPACKED_BYTES = 4 << 30
+MAX_CELLS = 50_000_000
+_CELL_BYTES = 64
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]{0,200}>')
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -25,10 +27,12 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_sheets(data: bytes, wanted: str | None) -> dict[str, list[list[Cell]]]:
+def read_sheets(
+    data: bytes, wanted: str | None, max_cells: int = MAX_CELLS
+) -> dict[str, list[list[Cell]]]:
     """The wanted sheet, or else every visible one that holds something; rows start at A1."""
     try:
-        _check_size(data)
+        _check_size(data, max_cells)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         names = [_find(wanted, book.sheet_names)] if wanted else _visible(book)
         sheets = {
@@ -68,20 +72,32 @@ def _cell(value: Cell | CellError) -> Cell:
     return float(value) if isinstance(value, int) else value
 
 
-def _check_size(data: bytes) -> None:
+def _check_size(data: bytes, max_cells: int) -> None:
     """A sheet is held as a full rectangle, so one stray far cell could take all the memory."""
     if not data.startswith(b"PK"):
         return
     with ZipFile(BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+        if sum(part.file_size for part in archive.infolist()) > (most := _CELL_BYTES * max_cells):
+            raise InputError(f"the workbook unpacks to more than {most // 10**6:,} MB")
+        cells = 0
         for name in archive.namelist():
             with archive.open(name) as part:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-            if corner:
-                width = sum((letter - 64) * 26**k for k, letter in enumerate(corner[1][::-1]))
-                if width * int(corner[2]) > MAX_CELLS:
-                    raise InputError(
-                        f"a sheet reaches cell {(corner[1] + corner[2]).decode()}, "
-                        f"past the limit of {MAX_CELLS:,} cells"
-                    )
+                column, row = _far_corner(part)
+            cells += row * sum((letter - 64) * 26**k for k, letter in enumerate(column[::-1]))
+            if cells > max_cells:
+                raise InputError(
+                    f"a sheet reaches cell {column.decode()}{row}, "
+                    f"past the limit of {max_cells:,} cells in a workbook"
+                )
+
+
+def _far_corner(part: IO[bytes]) -> tuple[bytes, int]:
+    """From the cells themselves: the size that a sheet declares may be absent or stale."""
+    columns, last_row, text = {b""}, 0, b""
+    while piece := part.read(1 << 22):
+        text = text[-256:] + piece
+        if found := _FILLED_CELL.findall(text):
+            letters, numbers = zip(*found, strict=True)
+            columns.update(letters)
+            last_row = max(last_row, *map(int, set(numbers)))
+    return max(columns, key=lambda column: (len(column), column)), last_row
