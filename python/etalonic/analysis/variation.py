@@ -75,8 +75,7 @@ class Response:
     def steady(self, rows: Floats) -> Floats:
         """A model with lags sees each row held for as long as it remembers."""
         scores = self._model.assess(np.repeat(rows, self._repeats, axis=0)).scores
-        settled = np.asarray(scores[self._repeats - 1 :: self._repeats], np.float64)
-        return np.where(np.isneginf(settled), 0, settled)  # a class that has no container
+        return np.asarray(scores[self._repeats - 1 :: self._repeats], np.float64)
 
     def along(self, factor: int, values: ArrayLike) -> Floats:
         rows = np.tile(self._base, (np.size(values), 1))

@@ -1,13 +1,17 @@
 """What `etalonic train` says."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from etalonic import iei
 from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
-from etalonic.report.document import Block, Document, Heading, Paragraph, Table
+from etalonic.report.document import Block, Document, Heading, Listing, Paragraph, Table
 from etalonic.report.scores import plot_answers
 from etalonic.report.validation import describe_validation
 from etalonic.workflows.train import Training
+
+_CHECKLISTS_SHOWN = 8
 
 
 def describe(training: Training) -> Document:
@@ -15,6 +19,7 @@ def describe(training: Training) -> Document:
         if (held := training.validation) and held.task != "labels":
             yield Heading("Held-out predictions")
             yield from plot_answers(held.task, held.truth, held.predicted, "Predictions")
+        yield from _whole_model(training)
         yield Heading("Inputs")
         yield Table(["input", "from", "to", "categories"], list(_inputs(training)))
 
@@ -32,6 +37,25 @@ def _summary(training: Training) -> Iterator[Block]:
     saved = f"Saved to {training.output}." if training.output else "Not saved; -o names a file."
     yield Paragraph(saved)
     yield from describe_audit(training.audit)
+    if training.kind == "tree":
+        yield from _checklists(training)
+
+
+def _checklists(training: Training) -> Iterator[Block]:
+    tree = iei.checklists(training.model)
+    yield Heading("Checklists")
+    shown = replace(tree, containers=tree.containers[:_CHECKLISTS_SHOWN])
+    yield Listing(shown.describe(missing=bool(training.audit.missing)))
+    if shown != tree:
+        yield Paragraph(f"The page of --report has all {len(tree.containers)}.")
+
+
+def _whole_model(training: Training) -> Iterator[Block]:
+    if training.kind == "tree":
+        tree = iei.checklists(training.model)
+        if rest := tree.containers[_CHECKLISTS_SHOWN:]:
+            yield Heading("The other checklists")
+            yield Listing(replace(tree, containers=rest).describe(bool(training.audit.missing)))
 
 
 def _inputs(training: Training) -> Iterator[list[object]]:
