@@ -33,7 +33,7 @@ def predict(
     from etalonic.model import load
 
     fitted = load(model)
-    if fitted.tiles or any(is_image(file) for file in files if not file.is_fifo()):
+    if fitted.tiles or any(map(is_image, files)):
         from etalonic.report.recognition import describe as describe_images
         from etalonic.workflows.recognition import recognise
 
