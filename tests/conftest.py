@@ -53,3 +53,16 @@ def cli(capsys, tmp_path, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A client of two Dask workers on loopback. One that dies is replaced."""
+    from distributed import Client, LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        LocalCluster(n_workers=2, **options) as workers,
+        Client(workers, set_as_default=False) as client,
+    ):
+        yield client

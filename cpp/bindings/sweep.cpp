@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "etalonic/iei/separability.hpp"
 #include "rows.hpp"
 
 namespace etalonic::bindings {
@@ -90,6 +91,18 @@ py::dict fields(const Sweep& x) {
                   "best"_a = x.best ? py::object(point(*x.best)) : py::none());
 }
 
+py::dict fields(const Separability& x) {
+  return py::dict("separable"_a = x.separable, "accuracy"_a = x.accuracy, "chance"_a = x.chance,
+                  "margin"_a = x.margin, "by_class"_a = py::tuple(py::cast(x.by_class)),
+                  "rows"_a = x.rows);
+}
+
+std::vector<Rows> rows_of_each(const std::vector<py::array>& arrays) {
+  std::vector<Rows> classes;
+  for (const py::array& array : arrays) classes.push_back(rows_of(array));
+  return classes;
+}
+
 SweepOptions options(const Array<double>& deltas, const Array<double>& levels, std::size_t base,
                      const Array<double>& scale, std::string_view criterion, std::size_t budget) {
   const auto copy = [](const Array<double>& x) {
@@ -103,13 +116,19 @@ SweepOptions options(const Array<double>& deltas, const Array<double>& levels, s
 void bind_sweep(py::module_ module) {
   module.attr("max_grid_points") = max_grid_points;
   module.attr("default_memory_budget") = SweepOptions{}.memory_budget;
+  module.attr("min_rows_to_check") = min_rows_to_check;
   py::class_<SweepOptions>(module, "Options").def(py::init(&options));
   module.def("in_memory", [](const std::vector<py::array>& arrays, const SweepOptions& settings,
                              int n_jobs, py::handle progress) {
-    std::vector<Rows> classes;
-    for (const py::array& array : arrays) classes.push_back(rows_of(array));
+    const std::vector<Rows> classes = rows_of_each(arrays);
     return fields(
         without_gil([&] { return sweep(classes, settings, execution(n_jobs, progress)); }));
+  });
+  module.def("separability", [](const std::vector<py::array>& arrays, const SweepOptions& settings,
+                                int n_jobs, py::handle progress) {
+    const std::vector<Rows> classes = rows_of_each(arrays);
+    return fields(
+        without_gil([&] { return separability(classes, settings, execution(n_jobs, progress)); }));
   });
   module.def("in_passes",
              [](py::handle passes, const SweepOptions& settings, int n_jobs, py::handle progress) {

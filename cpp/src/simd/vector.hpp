@@ -120,6 +120,16 @@ inline Lane<V> sum(V values) noexcept {
   }
 }
 
+template <class V>
+inline Lane<V> greatest(V values) noexcept {
+  if constexpr (sizeof values == 2 * sizeof(Lane<V>)) {
+    return max(values[0], values[1]);
+  } else {
+    const auto parts = halves(values);
+    return greatest(max(parts.low, parts.high));
+  }
+}
+
 /// Bit i tells whether a[i] <= b[i]; false for NaN. For lanes of uint8, int32, float or double.
 template <class V>
 inline std::uint64_t at_most_bits(V a, V b) noexcept {

@@ -6,6 +6,7 @@ from etalonic._typing import Floats, Progress
 
 max_grid_points: int
 default_memory_budget: int
+min_rows_to_check: int
 
 class Options:
     def __init__(
@@ -24,4 +25,7 @@ def in_memory(
 ) -> dict[str, Any]: ...
 def in_passes(
     passes: object, options: Options, n_jobs: int, progress: Progress | None, /
+) -> dict[str, Any]: ...
+def separability(
+    classes: list[NDArray[Any]], options: Options, n_jobs: int, progress: Progress | None, /
 ) -> dict[str, Any]: ...

@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated, NoReturn
 
 import typer
@@ -43,6 +44,8 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a name that the locale lacks must not stop the work
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="etalonic")
     except OSError as error:

@@ -12,13 +12,13 @@ def guarding_files(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: object) -> None:
-        _check(arguments)
+        check_paths(arguments)
         command(**arguments)
 
     return run
 
 
-def _check(arguments: Mapping[str, object]) -> None:
+def check_paths(arguments: Mapping[str, object]) -> None:
     inputs: list[Path] = []
     outputs: list[Path] = []
     for name, value in arguments.items():

@@ -9,7 +9,12 @@ from .exam import containers_model as containers_model
 from .forest import ContainerForestClassifier as ContainerForestClassifier
 from .sharpness import Focus as Focus
 from .sharpness import focus as focus
+from .sweeps.batch import SweepRow as SweepRow
+from .sweeps.batch import SweepTable as SweepTable
+from .sweeps.batch import sweep_many as sweep_many
 from .sweeps.classes import Stack as Stack
+from .sweeps.held_out import Separability as Separability
+from .sweeps.held_out import separability as separability
 from .sweeps.results import Container as Container
 from .sweeps.results import LevelTable as LevelTable
 from .sweeps.results import RadiusCurve as RadiusCurve

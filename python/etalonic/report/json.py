@@ -12,7 +12,7 @@ import numpy as np
 
 def to_json(result: object) -> str:
     """Strict JSON, with null for NaN and infinity. Fields with `repr=False` are left out."""
-    return json.dumps(_plain(result), ensure_ascii=False, allow_nan=False)
+    return json.dumps(_plain(result), allow_nan=False)
 
 
 def _plain(value: Any) -> object:

@@ -11,16 +11,6 @@ using Integers = Vector<std::int32_t>;
 using Counts = Vector<std::uint32_t>;
 constexpr std::size_t width = lanes<std::int32_t>;
 
-template <class V>
-inline Lane<V> least(V values) noexcept {
-  if constexpr (sizeof values == 2 * sizeof(Lane<V>)) {
-    return min(values[0], values[1]);
-  } else {
-    const auto parts = halves(values);
-    return least(min(parts.low, parts.high));
-  }
-}
-
 /// Packs `ones >= wanted`, and returns the least count that passed: the same reference serves
 /// every threshold below it.
 inline std::uint32_t pack(std::span<const std::uint32_t> ones, std::uint32_t wanted,
@@ -38,7 +28,7 @@ inline std::uint32_t pack(std::span<const std::uint32_t> ones, std::uint32_t wan
   std::size_t first = 0;
   for (; first + 64 <= ones.size(); first += 64) *reference++ = word(&ones[first], 64);
   if (first < ones.size()) *reference = word(&ones[first], ones.size() - first);
-  const std::uint32_t excess = least(least_excess);
+  const std::uint32_t excess = ~greatest(~least_excess);
   return excess >> 31 ? ~0U : wanted + excess;
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +34,14 @@ class Stack:
             for start, part in self.placed()
             if start < last and first < start + part.shape[0]
         ]
-        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces or [np.empty(self.shape)])
+
+    def bytes_to_load(self) -> int:
+        """How much more memory it takes to have all the rows in one array."""
+        first, *others = self.parts or [None]
+        if not others and _is_readable(first) and not isinstance(first, np.memmap):
+            return 0
+        return sum(math.prod(part.shape) * part.dtype.itemsize for part in self.parts)
 
     def blocks(self, index: int, block_bytes: int) -> Iterator[Block]:
         for start, part in self.placed():
@@ -80,7 +88,7 @@ def is_dask(part: Any) -> bool:
     return hasattr(part, "__dask_graph__")
 
 
-def is_readable(part: Any) -> bool:
+def _is_readable(part: Any) -> bool:
     """Whether the core can read this where it lies."""
     return isinstance(part, np.ndarray) and part.dtype.isnative and part.dtype != np.float16
 
@@ -88,7 +96,7 @@ def is_readable(part: Any) -> bool:
 def loaded(rows: Any) -> NDArray[Any]:
     """The same values, in a form that the core reads."""
     array = np.asarray(rows)
-    if is_readable(array):
+    if _is_readable(array):
         return array
     return array.astype(np.float32 if array.dtype.char == "e" else array.dtype.newbyteorder("="))
 

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from etalonic._typing import Flags, Floats, Indices
+from etalonic.errors import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_NO_CONTAINER = "no container exists anywhere on the grid"
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +115,15 @@ class Sweep:
         radii = self.best.radii if self.best else [0] * len(self.customary.radii)
         return [index for index, radius in enumerate(radii) if radius == 0]
 
+    def binarize(self, rows: ArrayLike) -> Flags:
+        """Which values are in tolerance at the best point."""
+        if self.best is None:
+            raise InputError(_NO_CONTAINER)
+        deviations: Floats = np.abs(np.asarray(rows) - self.centre)
+        return deviations <= self.best.delta * self.scale
+
     def __repr__(self) -> str:
-        found = f"best={self.best}" if self.best else "no container exists anywhere on the grid"
+        found = f"best={self.best}" if self.best else _NO_CONTAINER
         return f"Sweep({len(self.deltas)} deltas by {len(self.levels)} levels, {found})"
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from etalonic import _core
 from etalonic._typing import Floats, Progress
 from etalonic.errors import InputError
-from etalonic.iei.sweeps.classes import Stack, as_stacks, is_dask, is_readable
+from etalonic.iei.sweeps.classes import as_stacks, is_dask
 from etalonic.iei.sweeps.passes import Passes
 from etalonic.iei.sweeps.results import Sweep, from_core
 from etalonic.iei.sweeps.streamed import Streamed
@@ -69,8 +69,8 @@ def sweep(
         from etalonic.iei.sweeps.distributed import Distributed
 
         passes = Distributed(stacks, block_bytes, scheduler)
-    elif all(_in_memory(stack, block_bytes) for stack in stacks):
-        arrays = [stack.parts[0] for stack in stacks]
+    elif sum(stack.bytes_to_load() for stack in stacks) <= block_bytes:
+        arrays = [stack.rows(0, stack.shape[0]) for stack in stacks]
         return from_core(_core.sweep.in_memory(arrays, options, n_jobs, progress))
     else:
         passes = Streamed(stacks, block_bytes, n_jobs)
@@ -109,9 +109,3 @@ def _numbers(values: ArrayLike | None, name: str) -> Floats:
     if array.dtype.kind not in "uif" or array.ndim != 1 or not array.size:
         raise InputError(f"{name} must be a list of one or more numbers")
     return array.astype(np.float64)
-
-
-def _in_memory(stack: Stack, block_bytes: int) -> bool:
-    if len(stack.parts) != 1 or not is_readable(part := stack.parts[0]):
-        return False
-    return not isinstance(part, np.memmap) or part.nbytes <= block_bytes
