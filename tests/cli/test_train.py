@@ -88,6 +88,14 @@ def test_several_targets(cli):
     assert "<b>" not in Path("page.html").read_text()
 
 
+def test_one_hot_targets_are_classes(cli):
+    pd.get_dummies(pd.read_csv(BAKING), columns=["grade"], dtype=int).to_csv("t.csv", index=False)
+    assert cli("train", "t.csv", "-t", "9-last", "--folds", 0, "-o", "m.json").status == 0
+    result = cli("predict", "m.json", "t.csv", "--json").json
+    assert result["predictions"][0]["predicted class"] == "grade_poor"
+    assert result["scores"]["class"]["accuracy"] > 0.95
+
+
 def test_predict_keeps_the_table_and_flags_rows(cli, volume_model):
     lines = [
         "MIXING;note;Ash;moisture;protein;variety",

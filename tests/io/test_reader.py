@@ -87,6 +87,13 @@ def test_skipped_rows_are_named_and_rows_keep_their_numbers(read):
         ("Results of batch 12\na b\n1 2\n3 4\n", ["a", "b"], 2),
         ("Flour, by mill, by day\na,b\n1,2\n3,4\n", ["a", "b"], 2),
         ("0-1,1-2,2-3\n5,1,2\n4,8,3\n", ["0-1", "1-2", "2-3"], 2),
+        ("grade,ash\ngood,1\naverage,2\n", ["grade", "ash"], 2),
+        ("n,ash\n1,1\n2,3\nAverage,2\n", ["n", "ash"], 2),
+        (
+            "1,2,4,5,7,8,9,11,15\n3,1,2,9,1,5,4,8,7\n",
+            ["1", "2", "4", "5", "7", "8", "9", "11", "15"],
+            1,
+        ),
         ("# a b\n1 2\n3 4\n", ["a", "b"], 2),
         ("ash content\n1,5\n2,5\n", ["ash content"], 2),
         ("400,410,420,protein\n3,1,2,9\n5,4,8,7\n", ["400", "410", "420", "protein"], 2),

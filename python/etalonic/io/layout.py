@@ -10,7 +10,8 @@ from etalonic.io.cells import Cell, is_date, parse_number, text_of
 from etalonic.io.grid import Grid
 
 _EDGE_COLUMNS = 100  # at each side of a wide table, enough to tell its layout
-_TOTAL = re.compile(r"((grand )?totals?|sum|mean|average|итого|всего|среднее|разом|всього):?", re.I)
+_TOTAL = re.compile(r"((grand )?totals?|sum|mean|итого|всего|разом|всього):?", re.I)
+_AVERAGE = re.compile(r"(average|среднее|середнє):?", re.I)
 _NEAR_NUMBER = re.compile(r"[<>≤≥~≈]?=? ?[-+]?\d[\d .,]*([-–±/] ?\d[\d.,]*)?\*?")
 
 
@@ -48,13 +49,20 @@ def is_footer(row: Sequence[Cell], above: Sequence[Cell], after_gap: bool) -> bo
     filled = [column for column, cell in enumerate(row) if cell != ""]
     if not filled or len(row) == 1 or _is_value(first := row[filled[0]]):
         return False
+    apart = after_gap or _is_value(above[filled[0]])
     if _TOTAL.fullmatch(text_of(first)):
         return first != above[filled[0]]
-    return filled == [0] and (after_gap or _is_value(above[0]) or first == "```")
+    if _AVERAGE.fullmatch(text_of(first)):  # which may as well be a grade
+        return apart
+    return filled == [0] and (apart or first == "```")
 
 
 def _is_value(cell: Cell) -> bool:
     return parse_number(cell) is not None or is_date(cell)
+
+
+def _in_order(steps: Sequence[float]) -> bool:
+    return len(steps) >= 2 and (min(steps) > 0 or max(steps) < 0)
 
 
 class _Rows:
@@ -135,10 +143,11 @@ class _Rows:
     def _is_axis(self, row: int) -> bool:
         """Columns named by numbers, such as wavelengths, run in order as the data do not."""
         steps = self._steps(row)
-        if len(steps) < 2 or not (min(steps) > 0 or max(steps) < 0):
+        if not _in_order(steps):
             return False
-        even = len(steps) >= 4 and len(set(steps)) == 1
-        return self.words(row) > 0 or (even and len(set(self._steps(max(self.filled)))) > 1)
+        last = self._steps(max(self.filled))
+        even = len(steps) >= 4 and len(set(steps)) == 1 < len(set(last))
+        return self.words(row) > 0 or even or (len(steps) >= 8 and not _in_order(last))
 
     def _steps(self, row: int) -> list[float]:
         numbers = [n for n in map(parse_number, self.grid[row]) if n is not None]

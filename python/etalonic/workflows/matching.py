@@ -86,8 +86,18 @@ def find_truth(model: Model, table: Table, used: Sequence[str]) -> pd.DataFrame 
         if not one_class:
             return pd.DataFrame(table.matrix(columns), columns=names)
     except InputError:
-        return None
+        return _one_hot_truth(model, table) if one_class else None
     labels, classes = table.labels(columns[0], exact=True), list(map(str, model.outputs))
     codes = category_codes(labels, classes)
     labels[codes >= 0] = np.array(classes, object)[codes[codes >= 0].astype(int)]
     return pd.DataFrame({names[0]: labels})
+
+
+def _one_hot_truth(model: Model, table: Table) -> pd.DataFrame | None:
+    classes = list(map(str, model.outputs))
+    try:
+        marks = table.matrix(table.match(classes)) == 1
+    except InputError:
+        return None
+    labels = pd.Series(np.take(classes, marks.argmax(axis=1)), name=model.target)
+    return labels.where(marks.sum(axis=1) == 1).to_frame()
