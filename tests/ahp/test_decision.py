@@ -71,7 +71,10 @@ def test_benefits_costs_and_judgments_join():
         criteria=["yield", "price"],
         alternatives=["A", "B"],
         experts=[Expert({"criteria": ratios(3, 1)})],
-        measured={"yield": Measurement([60, 40], True), "price": Measurement([4, 1], False)},
+        measured={
+            "yield": Measurement([60, 40], True),
+            "price": Measurement({"B": 1, "A": 4}, False),
+        },
     )
     decision = ahp.decide(study)
     np.testing.assert_allclose(decision.weights, [0.5, 0.5])

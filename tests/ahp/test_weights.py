@@ -230,6 +230,8 @@ def test_labelled_matrices_are_matched_by_name():
     def frame(ratio, names):
         return pd.DataFrame([[1, ratio], [1 / ratio, 1]], list(names), list(names))
 
+    stack = ahp.priorities([frame(4, "ab"), frame(4, "ba")])
+    np.testing.assert_allclose(stack.weights, [[0.8, 0.2], [0.2, 0.8]])
     found = ahp.synthesize(frame(3, "xy"), {"y": frame(4, "ba"), "x": frame(1, "ab")})
     assert found.to_series().to_dict() == pytest.approx({"a": 0.425, "b": 0.575})
 

@@ -20,6 +20,9 @@ def as_judgments(matrix: Any, order: Items = None) -> tuple[Floats, Items]:
     items = order
     if hasattr(matrix, "columns") and hasattr(matrix, "iloc"):
         matrix, items = _aligned(matrix, order)
+    elif isinstance(matrix, list | tuple) and matrix and hasattr(matrix[0], "columns"):
+        items = as_judgments(matrix[0], order)[1]
+        matrix = [as_judgments(frame, items)[0] for frame in matrix]
     elif isinstance(matrix, np.ma.MaskedArray):
         matrix = np.ma.filled(matrix.astype(float), np.nan)
     try:

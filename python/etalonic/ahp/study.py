@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import get_args
@@ -48,7 +48,7 @@ class Measurement:
     """Positive values that take the place of a matrix of judgments.
 
     Attributes:
-        values: One for each item, in the study's order.
+        values: One for each item, in the study's order, or by name in a dict or a Series.
         higher_is_better: True for a benefit, False for a cost.
     """
 
@@ -93,10 +93,7 @@ class Study:
         for name in self.subcriteria:
             require_known(name, self.matrices.keys() - {self.top}, "criterion")
         self._check_experts()
-        for name, measurement in self.measured.items():
-            require_known(name, self.matrices, "matrix")
-            if len(measurement.values) != len(self.matrices[name]):
-                raise InputError(f"{name} needs a value for each of {self.matrices[name]}")
+        object.__setattr__(self, "measured", {name: self._ordered(name) for name in self.measured})
 
     @property
     def top(self) -> str:
@@ -130,6 +127,16 @@ class Study:
                 return _core.ahp.reconcile(empty if given is None else one_matrix(given, items)[0])
             except InputError as error:
                 raise named(error, items) from None
+
+    def _ordered(self, name: str) -> Measurement:
+        require_known(name, self.matrices, "matrix")
+        items, values = self.matrices[name], self.measured[name].values
+        if hasattr(values, "items"):
+            named_values = {str(item): value for item, value in values.items()}
+            values = [named_values[item] for item in items] if {*named_values} == {*items} else []
+        if len(values) != len(items):
+            raise InputError(f"{name} needs a value for each of {', '.join(items)}, and no other")
+        return replace(self.measured[name], values=tuple(values))
 
     def _check_experts(self) -> None:
         if not self.experts:
