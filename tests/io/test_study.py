@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time
 from pathlib import Path
@@ -68,6 +69,7 @@ def test_a_matrix_as_people_type_it(weigh, text):
         (",a,b\na,1,about 3\nb,,1", "'about 3' is not a judgment"),
         (",a,b\na,1,46025\nb,,1", "the number of a date"),
         ("wieght,2\n,a,b\na,1,3\nb,,1", "row 1: did you mean 'weight'"),
+        pytest.param("a,b\n" * 100_001, "at most 100,000 rows", id="tall"),
         ("just,words\nand,more", "found no matrix"),
     ],
 )
@@ -161,6 +163,25 @@ def test_a_workbook_template_holds_no_formulas_and_keeps_fractions_as_text(tmp_p
     cells = [cell for row in openpyxl.load_workbook(tmp_path / "new.xlsx").active for cell in row]
     assert {cell.data_type for cell in cells if cell.value == "=1+1"} == {"s"}
     assert [cell.value for cell in cells if cell.number_format == "@"] == [None]
+
+
+def test_a_damaged_workbook_is_read_or_refused(tmp_path):
+    path = tmp_path / "study.xlsx"
+    write_study(study := read_study(EXAMPLES / "defects.csv"), path)
+    data = path.read_bytes()
+    for place in range(4, len(data), 97):
+        for damage in (b"", b"\xff\xff"):
+            path.write_bytes(data[:place] + damage + data[place + 2 :])
+            with suppress(InputError):
+                assert read_study(path).matrices == study.matrices
+
+
+def test_a_stray_far_cell_is_refused_before_the_sheet_is_built(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["CA1000000"] = 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="3,000,000"):
+        read_study(tmp_path / "far.xlsx")
 
 
 def test_a_small_file_cannot_ask_for_huge_matrices(weigh):

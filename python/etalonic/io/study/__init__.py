@@ -13,6 +13,9 @@ from etalonic.io.yaml_document import MAX_BYTES, read_yaml
 __all__ = ["read_study", "write_study"]
 
 
+MAX_SHEET_CELLS = 3_000_000
+
+
 def is_yaml(path: FilePath) -> bool:
     return Path(path).suffix.lower() in (".yaml", ".yml")
 
@@ -28,7 +31,7 @@ def read_study(path: FilePath) -> Study:
             return from_yaml.study(read_yaml(path))
         if Path(path).stat().st_size > MAX_BYTES:
             raise InputError(f"the file is larger than {MAX_BYTES >> 20} MiB")
-    sheets = read_grids(path)
+    sheets = read_grids(path, max_cells=MAX_SHEET_CELLS)
     with naming(path):
         return from_sheets.study(sheets)
 

@@ -22,6 +22,8 @@ from etalonic.io.study import answers
 from etalonic.io.study.answers import Names
 from etalonic.io.study.blocks import Block, Setting, scan
 
+MAX_ROWS = 100_000
+
 
 @dataclass
 class _Contents:
@@ -52,6 +54,8 @@ class _Contents:
 
 
 def study(sheets: dict[str, Grid]) -> Study:
+    if sum(any(row) for grid in sheets.values() for row in grid) > MAX_ROWS:
+        raise InputError(f"a study may fill at most {MAX_ROWS:,} rows")
     contents = _Contents()
     for sheet, grid in sheets.items():
         try:
