@@ -141,6 +141,11 @@ def test_spellings_of_one_name_are_joined_and_noted(read):
     assert len(set(read(text, categories=["grade"]).labels("grade"))) == 4
 
 
+@pytest.mark.parametrize("header", ["a,b", '"a\n1",b'])
+def test_a_row_of_blank_markers_is_kept(read, header):
+    assert read(f"{header}\n1,2\n,\nNA,NA\n3,4\n\n").rows.tolist() == [2, 4, 5]
+
+
 def test_a_stray_cell_far_down_is_found(read):
     table = read("a,b\n" + "1,2.5\n" * 300_000 + "1,oops\n")
     with pytest.raises(InputError, match="'oops' in row 300002"):

@@ -17,7 +17,7 @@ from etalonic.io.grid import Grid, naming
 from etalonic.io.layout import find_layout, is_footer, without_spaced_titles
 from etalonic.io.reading import GUESSING, Reading
 from etalonic.io.selection import listed_rows
-from etalonic.io.sources import open_source
+from etalonic.io.sources import SheetSource, TextSource, open_source
 from etalonic.io.table import Table
 
 _SAMPLE_ROWS = 100
@@ -39,7 +39,7 @@ def read_table(path: FilePath, reading: Reading = GUESSING) -> Table:
             raise InputError("there are no rows of data")
         header = None if layout.header is None else sample[layout.header]
         width = max(map(len, [header or [], *sample[layout.start :]]))
-        parsed = _without_empty_rows(source.body(layout.start, width, notation))
+        parsed = _without_empty_rows(source.body(layout.start, width, notation), source)
         footer = _footer(parsed)
         parsed = parsed.iloc[: len(parsed) - len(footer)]
         source.check_widths(parsed, len(header) if header else width)
@@ -75,12 +75,13 @@ def _notation(separator: str | None, sample: Grid, reading: Reading) -> Notation
     return Notation(separator, decimal, sure, markers)
 
 
-def _without_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
+def _without_empty_rows(frame: pd.DataFrame, source: TextSource | SheetSource) -> pd.DataFrame:
+    """A row of blank markers stays: it is a sample whose readings were lost."""
     suspects = frame[frame[0].isna()]
     empty = suspects.index[suspects.isna().all(axis=1)]
     if len(empty) == len(frame):
         raise InputError("there are no rows of data")
-    return frame.drop(empty) if len(empty) else frame
+    return frame.drop(source.bare_rows(empty)) if len(empty) else frame
 
 
 def _footer(frame: pd.DataFrame) -> list[int]:

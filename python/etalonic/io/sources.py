@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
@@ -58,6 +59,15 @@ class TextSource:
             raise self._ragged(start + 1, width + frame.index.nlevels, width)
         return frame.set_axis(frame.index + start + 1)
 
+    def bare_rows(self, numbers: Sequence[int]) -> list[int]:
+        """Those of these rows that have nothing written in them."""
+        if b'"' in self.file.data:  # a row may then take several lines
+            wanted = set(numbers)
+            rows = enumerate(islice(self.file.rows(), numbers[-1]), 1)
+            return [n for n, row in rows if n in wanted and not "".join(row).strip()]
+        lines, padding = self.file.data.splitlines(), b" \t" + self.separator.encode()
+        return [n for n in numbers if n > len(lines) or not lines[n - 1].strip(padding)]
+
     def check_widths(self, frame: pd.DataFrame, width: int) -> None:
         """Refuse rows whose cells could have slid into the wrong columns."""
         suspects = frame.iloc[:, width:].notna().any(axis=1)
@@ -91,6 +101,9 @@ class SheetSource:
             return frame
         blanks = [*BLANKS, *notation.markers, *map(parse_number, notation.markers)]
         return frame.mask(frame.isin(blanks)).infer_objects()
+
+    def bare_rows(self, numbers: Sequence[int]) -> list[int]:
+        return [n for n in numbers if all(cell == "" for cell in self.grid[n - 1])]
 
     def check_widths(self, frame: pd.DataFrame, width: int) -> None:
         """A sheet's cells cannot slide."""
