@@ -87,6 +87,9 @@ def test_tiff_layouts():
     tifffile.imwrite("bands", noise(9, 7, 5), photometric="minisblack", planarconfig="contig")
     with pytest.raises(InputError, match="bands: it has 5 bands"):
         open_images("bands")
+    tifffile.imwrite("hyperstack", noise(5, 2, 9, 7), imagej=True, metadata={"axes": "ZCYX"})
+    with pytest.raises(InputError, match="stack with several channels"):
+        open_images("hyperstack")
 
 
 @pytest.mark.parametrize("options", [{}, {"compression": "zlib"}, {"truncate": True}])
@@ -166,6 +169,14 @@ def test_truncated_files_are_refused_by_name(kind):
         Path("cut").write_bytes(whole[:length])
         with pytest.raises(InputError, match=r"^cut: "):
             read_image("cut")
+
+
+def test_a_png_with_one_bad_byte_is_refused():
+    spoiled = bytearray(imagecodecs.png_encode(noise(60, 60)))
+    spoiled[2000] ^= 1
+    Path("a.png").write_bytes(spoiled)
+    with pytest.raises(InputError, match="damaged"):
+        read_image("a.png")
 
 
 def test_an_absurd_size_is_refused_from_the_header():

@@ -59,9 +59,11 @@ class Frame:
 
     def __getitem__(self, key: slice | tuple[slice, ...]) -> NDArray[Any]:
         key = key if isinstance(key, tuple) else (key,)
-        whole = self.raster.mapped or key[0].indices(len(self)) == (0, len(self), 1)
+        whole = (len(range(len(self))[key[0]]), self.shape[1]) == self.raster.upright_size
         with naming_faults(self.name):
-            pixels = self.raster.upright() if whole else _remembered(self.raster)
+            pixels = (
+                self.raster.upright() if whole or self.raster.mapped else _remembered(self.raster)
+            )
         pixels = self._converted(pixels[self.window][key[:2]])
         return pixels[..., key[2]] if len(key) > 2 else pixels
 
@@ -79,7 +81,7 @@ class Frame:
 
 @lru_cache(maxsize=2)
 def _remembered(raster: Raster) -> NDArray[Any]:
-    """Reading a compressed image block by block decodes it once."""
+    """Reading a compressed image part by part decodes it once."""
     pixels = raster.upright()
     pixels.flags.writeable = False
     return pixels

@@ -1,4 +1,4 @@
-"""PNG, JPEG and BMP, through Pillow."""
+"""PNG, JPEG and BMP."""
 
 from functools import partial
 from pathlib import Path
@@ -19,13 +19,13 @@ def rasters(path: Path, kind: str) -> list[Raster]:
         size = (image.height, image.width)
         # The base class reads the header alone, where PNG's own method decodes the whole image.
         orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
-        if kind == "PNG" and (stored := str(image.tile[0].args)).endswith(";16B"):
-            channels = len(stored.removesuffix(";16B"))
-            fetch = partial(_decode_deep_png, path, channels)
-            return [Raster((*size, channels), np.dtype(np.uint16), fetch, False, orientation)]
         mode = "L" if _is_grey(image) else "RGB"
-    fetch = partial(_decode, path, kind, mode)
-    return [Raster((*size, len(mode)), np.dtype(np.uint8), fetch, False, orientation)]
+        stored = str(image.tile[0].args) if kind == "PNG" else ""
+    if stored.startswith("LA"):  # Pillow presents 16-bit grey with alpha as RGBA
+        mode = "L"
+    dtype = np.dtype(np.uint16 if stored.endswith(";16B") else np.uint8)
+    fetch = partial(_decode_png, path, mode) if stored else partial(_decode, path, kind, mode)
+    return [Raster((*size, len(mode)), dtype, fetch, False, orientation)]
 
 
 def _open(path: Path, kind: str) -> ImageFile.ImageFile:
@@ -45,7 +45,7 @@ def _open(path: Path, kind: str) -> ImageFile.ImageFile:
 
 def _is_grey(image: Image.Image) -> bool:
     if image.mode != "P" or image.palette is None:
-        return image.mode in ("1", "L", "LA")
+        return image.mode in ("1", "L", "LA", "I;16")
     layout, entries = image.palette.getdata()
     colours = np.frombuffer(bytes(entries), np.uint8).reshape(-1, len(layout))[:, :3]
     return bool((colours == colours[:, :1]).all())
@@ -53,13 +53,11 @@ def _is_grey(image: Image.Image) -> bool:
 
 def _decode(path: Path, kind: str, mode: str) -> NDArray[Any]:
     with _open(path, kind) as image:
-        image.info.pop("transparency", None)
         return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
-def _decode_deep_png(path: Path, channels: int) -> NDArray[Any]:
-    """Pillow would cut 16-bit colour to 8 bits."""
+def _decode_png(path: Path, mode: str) -> NDArray[Any]:
+    """Unlike Pillow, libpng keeps 16-bit colour and verifies the pixels' checksums."""
     from imagecodecs import png_decode
 
-    # A colour that is marked as transparent comes back as one more channel.
-    return np.atleast_3d(png_decode(path.read_bytes()))[..., :channels]
+    return np.atleast_3d(png_decode(path.read_bytes()))[..., : len(mode)]

@@ -1,6 +1,5 @@
 """TIFF, through tifffile. Uncompressed pages are mapped."""
 
-import logging
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,12 @@ from tifffile import COMPRESSION, PHOTOMETRIC, PLANARCONFIG, TiffFile, TiffPage
 from etalonic.errors import InputError
 from etalonic.io.formats.raster import Raster, map_frame
 
-# Damage is reported as an error; with no handler, tifffile's remarks on it would be printed too.
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
-
 
 def rasters(path: Path) -> list[Raster]:
     with TiffFile(path) as file:
+        layout = file.imagej_metadata or {}
+        if 1 < layout.get("channels", 1) < layout.get("images", 1):
+            raise InputError("it is a stack with several channels; save each channel on its own")
         pages = (page.aspage() for page in file.pages)
         found = [
             raster
