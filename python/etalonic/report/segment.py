@@ -14,7 +14,8 @@ def describe(result: Segmentation) -> Document:
     summary: list[Block] = [
         Paragraph(
             f"{result.image}: {columns} by {rows} tiles of "
-            f"{result.tile_width}x{result.tile_height} pixels, judged in {'colour' if result.in_colour else 'grey'}."
+            f"{result.tile_width}x{result.tile_height} pixels, "
+            f"judged in {'colour' if result.in_colour else 'grey'}."
         ),
         Table(
             ["Class", "Tiles", "%", "In the overlay"],

@@ -28,6 +28,8 @@ def find_focus(
     paths = in_series_order(paths)
     frames = [frame for path in paths for frame in open_images(path, grey=True, region=region)]
     require_same_depth(frames)
+    if len(frames) == 1:
+        raise InputError(f"{frames[0].name} is one image, and a series needs at least two frames")
 
     def reported() -> Iterator[Frame]:
         for done, frame in enumerate(frames):

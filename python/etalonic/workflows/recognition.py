@@ -13,6 +13,7 @@ from etalonic.errors import InputError
 from etalonic.io.images import Frame, open_images
 from etalonic.model import Model
 from etalonic.region import Region
+from etalonic.workflows.scan_lines import exposed_like
 from etalonic.workflows.tiling import UNKNOWN, label_tiles, require_depth
 
 if TYPE_CHECKING:
@@ -118,4 +119,6 @@ def _by_lines(model: Model, frame: Frame, n_jobs: int | None) -> _Verdict:
     if np.isnan(scores).any():
         raise InputError(f"{frame.name}: a pixel is NaN or infinite")
     label = model.choose(scores)
+    if label is not None and not exposed_like(model, label, frame):
+        label = None
     return label, np.concatenate([block.answers == label for block in blocks]), scores
