@@ -15,9 +15,10 @@ from etalonic._typing import Progress
 from etalonic.errors import InputError
 from etalonic.iei.sweeps.held_out import MIN_ROWS
 from etalonic.iei.sweeps.single import MEMORY_BUDGET
-from etalonic.io.images import Frame, depth_name, open_images, require_same_depth
+from etalonic.io.images import Frame, open_images, require_same_depth
 from etalonic.region import Region
 from etalonic.workflows.cluster import connected
+from etalonic.workflows.scan_lines import image_metadata
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def sweep_files(
     if any(frame.raster.shape[2] >= 3 for frame in frames):
         study.notes.append("Colour images were read as grey (luma), at their own depth.")
     if model_path:
-        _save(study, frames[0], settings.region, model_path)
+        _save(study, image_metadata(classes, settings.region), model_path)
     return study
 
 
@@ -176,10 +177,9 @@ def _naming_pixels(classes: list[list[Frame]]) -> Iterator[None]:
         raise InputError(f"{place}: {error.reason}") from None
 
 
-def _save(study: SweepStudy, example: Frame, region: Region | None, path: Path) -> None:
+def _save(study: SweepStudy, metadata: dict[str, str], path: Path) -> None:
     if study.sweep.best is None:
         raise InputError(f"no container exists anywhere on the grid, so {path} was not written")
-    metadata = {"depth": depth_name(example.dtype)} | ({"region": str(region)} if region else {})
     model = iei.containers_model(study.sweep, [each.name for each in study.classes])
     model.with_metadata(metadata).save(path)
     study.notes.append(f"The model was saved as {path}.")
