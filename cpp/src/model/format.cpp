@@ -14,7 +14,6 @@ namespace {
 constexpr std::string_view format_name = "etalonic-model";
 constexpr std::size_t format_version = 1;
 
-constexpr std::string_view answers[] = {"quantities", "probabilities", "memberships", "labels"};
 constexpr std::string_view label_types[] = {"text", "integer", "real", "boolean"};
 constexpr std::string_view depths[] = {"uint8", "uint16", "floating"};
 constexpr std::string_view kinds[] = {"containers", "trees", "networks", "mixture"};
@@ -87,7 +86,7 @@ Tiles read_tiles(const Reader& in) {
 
 Writer write_output(const Output& output) {
   Writer out;
-  out.choice("answer", output.answer, answers).texts("names", output.names);
+  out.choice("answer", output.answer, answer_names).texts("names", output.names);
   out.choice("label_type", output.label_type, label_types);
   if (!output.target.empty()) out.text("target", output.target);
   if (output.unknown_below != Output{}.unknown_below) {
@@ -97,7 +96,7 @@ Writer write_output(const Output& output) {
 }
 
 Output read_output(const Reader& in) {
-  Output output{in.choice<Answer>("answer", answers), in.texts("names"),
+  Output output{in.choice<Answer>("answer", answer_names), in.texts("names"),
                 in.choice<LabelType>("label_type", label_types)};
   in.check(!output.names.empty(), "names", "is empty");
   if (in.has("target")) output.target = in.text("target");

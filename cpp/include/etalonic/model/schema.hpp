@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "etalonic/matrix.hpp"
@@ -58,6 +59,8 @@ enum class Answer {
   memberships,    ///< One class, likewise. A membership is at most 1, and negative outside.
   labels,         ///< Independent labels: each applies when its probability is above 0.5.
 };
+
+inline constexpr std::string_view answer_names[] = {"quantities", "probabilities", "memberships", "labels"};
 
 /// The type that class labels had in training, so that Python can hand them back in it.
 enum class LabelType { text, integer, real, boolean };
