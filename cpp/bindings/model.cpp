@@ -135,6 +135,16 @@ void bind_rows(py::module_ module, py::class_<Model> model_class) {
   model_class.def("predict", [](const Model& model, const Array<T>& X, Wanted wanted, int n_jobs) {
     return run<T>(model, view(X), view(X).rows(), wanted, n_jobs);
   });
+  model_class.def("predict_columns", [](const Model& model, const std::vector<Array<T>>& arrays,
+                                        Wanted wanted, int n_jobs) {
+    const auto rows = std::size_t(arrays.at(0).size());
+    std::vector<const T*> starts;
+    for (const Array<T>& column : arrays) {
+      require(std::size_t(column.size()) == rows, "the columns differ in length");
+      starts.push_back(column.data());
+    }
+    return run<T>(model, Columns<T>{starts, rows}, rows, wanted, n_jobs);
+  });
   model_class.def("fitted_on",
                   [](const Model& model, const Array<T>& X, const std::vector<std::string>& names) {
                     std::vector<Input> inputs = inputs_of(view(X));

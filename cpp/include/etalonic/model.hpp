@@ -40,6 +40,13 @@ struct Results {
   std::span<Status> status{};         ///< Without it, an unusable row throws InputError.
 };
 
+/// A table that is stored column by column: where each column's adjacent values start.
+template <class T>
+struct Columns {
+  std::span<const T* const> starts;
+  std::size_t rows;
+};
+
 class Model;
 
 /// Scratch memory for one thread. It grows to fit any model, and then allocates no more.
@@ -98,6 +105,8 @@ class Model {
   /// Many rows, on as many threads as pay. It allocates their workspaces.
   void predict(MatrixView<const float> rows, const Results<float>&, const Execution&) const;
   void predict(MatrixView<const double> rows, const Results<double>&, const Execution&) const;
+  void predict(const Columns<float>& columns, const Results<float>&, const Execution&) const;
+  void predict(const Columns<double>& columns, const Results<double>&, const Execution&) const;
 
   /// Each whole tile of an image, left to right and then downward. A stack is one tile wide.
   void predict(const ImageView& image, const Results<double>&, Workspace&) const;

@@ -103,7 +103,7 @@ Plan::Plan(Parts unchecked) : parts(std::move(unchecked)), traits(parts.predicto
   if (parts.tiles) check_tiles(*parts.tiles, parts);
 
   bounds = {bounds_of<float>(inputs), bounds_of<double>(inputs)};
-  has_lags = std::ranges::any_of(features, &Feature::lag);
+  for (const Feature& feature : features) longest_lag = std::max(longest_lag, feature.lag);
   has_categories = std::ranges::any_of(inputs, [](auto& in) { return !in.categories.empty(); });
   const auto imputes = [](const Feature& feature) { return feature.impute.has_value(); };
   takes_missing =

@@ -23,7 +23,7 @@ struct Plan {
   Predictor::Traits traits;
   std::size_t width;  ///< The number of inputs.
   std::tuple<Bounds<float>, Bounds<double>> bounds;
-  bool has_lags = false;
+  std::size_t longest_lag = 0;
   bool has_categories = false;
   bool takes_missing = false;  ///< Whether any reading at all may be missing.
   double row_nanoseconds;

@@ -10,16 +10,6 @@ namespace {
 
 using model::Plan;
 
-[[noreturn]] void refuse_rows(const Plan& plan, std::size_t width) {
-  require(!plan.parts.tiles, "this model takes tiles of an image, not rows");
-  throw InputError("the model takes " + std::to_string(plan.width) + " columns, not " +
-                   std::to_string(width));
-}
-
-inline void check_width(const Plan& plan, std::size_t width) {
-  if (width != plan.width || plan.parts.tiles) refuse_rows(plan, width);
-}
-
 template <class T>
 std::int32_t best_class(const Plan& plan, std::span<const T> scores) noexcept {
   std::int32_t best = 0;
@@ -90,6 +80,12 @@ std::int32_t checked_class(const Plan& plan, std::span<const T> scores) {
 
 }  // namespace
 
+void model::refuse_rows(const Plan& plan, std::size_t width) {
+  require(!plan.parts.tiles, "this model takes tiles of an image, not rows");
+  throw InputError("the model takes " + std::to_string(plan.width) + " columns, not " +
+                   std::to_string(width));
+}
+
 template <class T>
 void model::check_results(const Plan& plan, std::size_t rows, const Results<T>& results) {
   const auto& [scores, classes, status] = results;
@@ -127,7 +123,10 @@ void model::predict_rows(const Plan& plan, MatrixView<const T> rows, std::size_t
   }
 }
 
+template void model::check_results(const Plan&, std::size_t, const Results<float>&);
 template void model::check_results(const Plan&, std::size_t, const Results<double>&);
+template void model::predict_rows(const Plan&, MatrixView<const float>, std::size_t, std::size_t,
+                                  const Results<float>&, Workspace&);
 template void model::predict_rows(const Plan&, MatrixView<const double>, std::size_t, std::size_t,
                                   const Results<double>&, Workspace&);
 

@@ -18,14 +18,6 @@ bool is_familiar(const Tiles& tiles, std::size_t chosen, std::span<const double>
   return std::sqrt(squares / double(inputs.size())) <= tiles.radii[chosen];
 }
 
-Results<double> slice(const Results<double>& all, std::size_t first, std::size_t count) noexcept {
-  Results<double> part;
-  if (all.scores.rows() > 0) part.scores = all.scores.block(first, count);
-  if (!all.classes.empty()) part.classes = all.classes.subspan(first, count);
-  if (!all.status.empty()) part.status = all.status.subspan(first, count);
-  return part;
-}
-
 /// At most a block of tiles.
 void predict_tiles(const Plan& plan, const ImageView& image, std::size_t first, std::size_t count,
                    const Results<double>& all, Workspace& workspace) {
@@ -34,7 +26,7 @@ void predict_tiles(const Plan& plan, const ImageView& image, std::size_t first, 
   const std::size_t across = image.width() / size.width;
   std::byte* memory = workspace.reserve(plan.workspace_bytes);
   const MatrixView rows(reinterpret_cast<double*>(memory + plan.tiles_offset), count, plan.width);
-  const Results<double> results = slice(all, first, count);
+  const Results<double> results = model::slice(all, first, count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t x = (first + i) % across * size.width, y = (first + i) / across * size.height;
     if (!tiles.encoder.encode(image.crop(x, y, size.width, size.height),

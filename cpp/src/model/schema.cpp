@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "model/plan.hpp"
@@ -23,6 +24,12 @@ std::vector<Input> measure(MatrixView<const T> rows) {
   return inputs;
 }
 
+/// Whether the feature is the row's own reading, where there is one.
+bool is_copy(const Feature& feature) noexcept {
+  return feature.lag == 0 && !feature.category && !feature.range && feature.offset == 0 &&
+         feature.scale == 1;
+}
+
 template <class T>
 T value_of(const Feature& feature, T reading) {
   double value = reading;
@@ -44,10 +51,23 @@ void fill(const std::vector<Feature>& features, MatrixView<const T> rows, std::s
   require(out.columns() == features.size() && first_row + out.rows() <= rows.rows(),
           "the matrix of features has the wrong shape");
   model::check_features(features, rows.columns());
-  for (std::size_t i = 0; i < out.rows(); ++i) {
+  // Going down a feature takes its branches out of the loop; a short run of rows stays in cache.
+  constexpr std::size_t run = 64;
+  for (std::size_t first = 0; first < out.rows(); first += run) {
+    const std::size_t end = std::min(out.rows(), first + run);
     for (std::size_t column = 0; column < features.size(); ++column) {
       const Feature& feature = features[column];
-      out(i, column) = value_of(feature, model::reading_of(feature, rows, first_row + i));
+      if (is_copy(feature)) {
+        const T stand_in = T(feature.impute.value_or(std::numeric_limits<double>::quiet_NaN()));
+        for (std::size_t i = first; i < end; ++i) {
+          const T reading = rows(first_row + i, feature.input);
+          out(i, column) = std::isnan(reading) ? stand_in : reading;
+        }
+        continue;
+      }
+      for (std::size_t i = first; i < end; ++i) {
+        out(i, column) = value_of(feature, model::reading_of(feature, rows, first_row + i));
+      }
     }
   }
 }
@@ -59,6 +79,8 @@ void model::check_features(const std::vector<Feature>& features, std::size_t inp
     const Feature& feature = features[i];
     const Location at{.item = i, .item_kind = "feature"};
     require(feature.input < inputs, "there is no such input", at);
+    require(feature.lag <= Reader::max_size && feature.category.value_or(0) <= Reader::max_size,
+            "its lag or category is too large", at);
     require(!(feature.category && feature.range), "it has both a category and a range", at);
     require(!feature.range || feature.range->low <= feature.range->high,
             "its range ends before it starts", at);

@@ -52,7 +52,7 @@ template <class T>
 Status screen_row(const Plan& plan, MatrixView<const T> rows, std::size_t row,
                   std::span<T> scores) {
   const Bounds<T>& bounds = std::get<Bounds<T>>(plan.bounds);
-  if (!plan.has_lags && !plan.has_categories &&
+  if (plan.longest_lag == 0 && !plan.has_categories &&
       simd::screening<T>().within(&rows(row, 0), bounds.low.data(), bounds.high.data(),
                                   plan.width) &&
       std::ranges::none_of(scores, [](T score) { return std::isnan(score); })) {
@@ -85,7 +85,7 @@ void require_usable(const Plan& plan, MatrixView<const T> rows, std::size_t firs
     for (std::size_t i = 0; i < count; ++i) found |= std::isnan(values[i]);
     return found == 0;
   };
-  if (!plan.has_lags && all_runs(rows.block(first, scores.rows()), usable) &&
+  if (plan.longest_lag == 0 && all_runs(rows.block(first, scores.rows()), usable) &&
       all_runs(scores, has_no_nan)) {
     return;
   }

@@ -13,7 +13,7 @@ from etalonic import _core
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
 from etalonic.model.pixels import DEPTHS, stacked_tiles
-from etalonic.model.rows import Rows, as_rows, naming_columns
+from etalonic.model.rows import Rows, rows_or_columns, with_column_name
 from etalonic.model.schema import Answer, Feature, Input, labels_of, make_output
 from etalonic.model.steps import Steps
 
@@ -214,9 +214,13 @@ class Model:
         wanted, jobs = (scores, classes, status), 1 if n_jobs is None else n_jobs
         if settings := self.tiles:
             return self.core.predict_tiles(stacked_tiles(X, settings), wanted, jobs)
-        rows = as_rows(X, self.steps.inputs)
-        with naming_columns(self.steps.inputs):
-            return self.core.predict(rows, wanted, jobs)
+        numbers = rows_or_columns(X, self.steps.inputs)
+        try:
+            if isinstance(numbers, list):
+                return self.core.predict_columns(numbers, wanted, jobs)
+            return self.core.predict(numbers, wanted, jobs)
+        except InputError as error:
+            raise with_column_name(error, self.steps.inputs) from None
 
 
 def load(path: FilePath) -> Model:

@@ -1,8 +1,8 @@
 """Turning arrays and tables into the rows of numbers that the core takes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,27 +14,33 @@ from etalonic.model.schema import Input
 Rows: TypeAlias = NDArray[np.floating[Any]]
 UNSEEN = -1
 """The code of a category that training did not meet."""
+_WORTH_COLUMNS = 1000  # below this many rows, a copy costs less than listing the columns
 
 
 def as_rows(X: Any, inputs: Sequence[Input]) -> Rows:
     """C-ordered float32 or float64 rows. Named inputs are found in a table by name."""
-    if is_table(X) and inputs[0].name:
+    numbers = rows_or_columns(X, inputs)
+    return np.column_stack(numbers) if isinstance(numbers, list) else numbers
+
+
+def rows_or_columns(X: Any, inputs: Sequence[Input]) -> Rows | list[Rows]:
+    """As `as_rows`, but what is stored by column is left so, which saves a copy."""
+    if is_table(X) and inputs[0].name and not _is_numbers_in_order(X, inputs):
         columns = named_columns(X, [column.name for column in inputs])
     elif isinstance(X, Mapping):
         raise InputError("this model's inputs have no names: give it an array")
     else:
         array = _as_array(X, len(inputs))
         if array.dtype.kind in "biuf":
-            dtype = np.float32 if array.dtype == np.float32 else np.float64
-            return np.require(array, dtype, ["C", "A"])
+            by_column = array.flags.fnc and len(array) >= _WORTH_COLUMNS
+            return list(_floats(array.T)) if by_column else _floats(array)
         columns = [cells_of(cells) for cells in array.T]
-    single = all(cells.dtype == np.float32 for cells in columns)
-    by_column = np.empty((len(inputs), len(columns[0])), np.float32 if single else np.float64)
-    with naming_columns(inputs):
-        for index, (cells, column) in enumerate(zip(columns, inputs, strict=True)):
-            categories = column.categories
-            by_column[index] = _codes(cells, categories) if categories else _numbers(cells, index)
-    return np.ascontiguousarray(by_column.T)
+    numbers = [
+        _codes(cells, column.categories) if column.categories else _numbers(cells, index, inputs)
+        for index, (cells, column) in enumerate(zip(columns, inputs, strict=True))
+    ]
+    single = all(cells.dtype == np.float32 for cells in numbers)
+    return [_floats(cells if single else cells.astype(np.float64, copy=False)) for cells in numbers]
 
 
 def is_table(X: Any) -> bool:
@@ -79,16 +85,26 @@ def category_of(cell: Any) -> str:
     return str(int(cell) if whole else cell)
 
 
-@contextmanager
-def naming_columns(inputs: Sequence[Input]) -> Iterator[None]:
-    """Puts the column's name in place of its number in an InputError."""
-    try:
-        yield
-    except InputError as error:
-        if error.column is None or not inputs[error.column].name:
-            raise
-        message = f"row {error.row}, column {inputs[error.column].name!r}: {error.reason}"
-        raise InputError(message, error.reason, error.item, error.row, error.column) from None
+def with_column_name(error: InputError, inputs: Sequence[Input]) -> InputError:
+    """The same error, with the column's name in place of its number."""
+    if error.column is None:
+        return error
+    name = inputs[error.column].name
+    message = f"row {error.row}, column {repr(name) if name else error.column}: {error.reason}"
+    return InputError(message, error.reason, error.item, error.row, error.column)
+
+
+def _is_numbers_in_order(table: Any, inputs: Sequence[Input]) -> bool:
+    """Whether a DataFrame can be taken whole: fetching its columns one by one is slow."""
+    if isinstance(table, Mapping) or any(column.categories for column in inputs):
+        return False
+    in_order = column_keys(table) == [column.name for column in inputs]
+    return in_order and len(set(getattr(table, "dtypes", ()))) == 1
+
+
+def _floats(array: NDArray[Any]) -> Rows:
+    floats = np.ascontiguousarray(array, np.float32 if array.dtype == np.float32 else np.float64)
+    return floats if floats.flags.aligned else floats.copy()
 
 
 def _as_array(X: Any, width: int) -> NDArray[Any]:
@@ -108,17 +124,18 @@ def _as_array(X: Any, width: int) -> NDArray[Any]:
     return array
 
 
-def _codes(cells: NDArray[Any], categories: Sequence[str]) -> list[float]:
+def _codes(cells: NDArray[Any], categories: Sequence[str]) -> Rows:
     code_of = {category: code for code, category in enumerate(categories)}
     listed = cells.tolist()
     known = {
-        cell: np.nan if cell is None or cell != cell else code_of.get(category_of(cell), UNSEEN)
+        cell: code_of.get(category_of(cell), UNSEEN)
         for cell in set(listed)
+        if cell is not None and cell == cell
     }
-    return [known[cell] for cell in listed]
+    return np.fromiter(map(known.get, listed, repeat(np.nan)), np.float64, len(listed))
 
 
-def _numbers(cells: NDArray[Any], column: int) -> NDArray[Any]:
+def _numbers(cells: NDArray[Any], column: int, inputs: Sequence[Input]) -> NDArray[Any]:
     if cells.dtype != object:
         return cells
     numbers = np.empty(len(cells))
@@ -126,7 +143,6 @@ def _numbers(cells: NDArray[Any], column: int) -> NDArray[Any]:
         try:
             numbers[row] = np.nan if cell is None else float(cell)
         except (TypeError, ValueError):
-            reason = f"{cell!r} is not a number"
-            message = f"row {row}, column {column}: {reason}"
-            raise InputError(message, reason, row=row, column=column) from None
+            error = InputError(f"{cell!r} is not a number", row=row, column=column)
+            raise with_column_name(error, inputs) from None
     return numbers

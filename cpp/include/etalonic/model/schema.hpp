@@ -60,7 +60,8 @@ enum class Answer {
   labels,         ///< Independent labels: each applies when its probability is above 0.5.
 };
 
-inline constexpr std::string_view answer_names[] = {"quantities", "probabilities", "memberships", "labels"};
+inline constexpr std::string_view answer_names[] = {"quantities", "probabilities", "memberships",
+                                                    "labels"};
 
 /// The type that class labels had in training, so that Python can hand them back in it.
 enum class LabelType { text, integer, real, boolean };
