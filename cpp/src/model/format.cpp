@@ -14,6 +14,8 @@ namespace {
 constexpr std::string_view format_name = "etalonic-model";
 constexpr std::size_t format_version = 1;
 
+constexpr std::string_view sections[] = {"format", "version",  "tiles",     "inputs", "features",
+                                         "output", "metadata", "predictor", "learner"};
 constexpr std::string_view label_types[] = {"text", "integer", "real", "boolean"};
 constexpr std::string_view depths[] = {"uint8", "uint16", "floating"};
 constexpr std::string_view kinds[] = {"containers", "trees", "networks", "mixture"};
@@ -128,6 +130,10 @@ Writer write_parts(const Parts& parts) {
 }
 
 Parts read_parts(const Reader& in) {
+  for (const Member& member : in.members()) {
+    in.check(std::ranges::count(sections, member.key) > 0, member.key.substr(0, 40),
+             "is not a known section");
+  }
   Parts parts{nullptr, read_output(in.object("output")), each(in.objects("inputs"), read_input)};
   in.check(!parts.inputs.empty(), "inputs", "is empty");
   if (in.has("tiles")) parts.tiles = read_tiles(in.object("tiles"));

@@ -1,6 +1,6 @@
-#include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "etalonic/error.hpp"
@@ -10,6 +10,12 @@ namespace etalonic::model {
 namespace {
 
 constexpr std::size_t max_depth = 32;
+/// An empty object is 3 bytes of text but 40 of memory, so the file's size alone is a poor bound.
+constexpr std::size_t max_parts = 10'000'000;
+
+void count_part(std::size_t& parts) {
+  require(++parts <= max_parts, "it has more than 10 million parts besides its lists' numbers");
+}
 
 /// Receives the parser's events.
 class Builder {
@@ -24,7 +30,7 @@ class Builder {
   bool number_unsigned(std::uint64_t number) { return add_number(double(number)); }
   bool number_float(double number, const std::string&) { return add_number(number); }
   bool start_object(std::size_t) { return open({Value::Object{}}); }
-  bool start_array(std::size_t) { return open({Value::Numbers{}}); }
+  bool start_array(std::size_t) { return open({Value::List{}}); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
 
@@ -50,35 +56,54 @@ class Builder {
     return add(std::move(finished));
   }
 
+  /// A list is of numbers once it holds one, and the names of non-finite numbers then count as
+  /// such.
   bool add_number(double number) {
-    auto* numbers = std::get_if<Value::Numbers>(&open_.back().content);
-    if (!numbers) return add({number});
-    numbers->push_back(number);
+    auto& parent = open_.back().content;
+    if (open_.size() == 1 || std::holds_alternative<Value::Object>(parent)) return add({number});
+    if (const auto* list = std::get_if<Value::List>(&parent)) {
+      Value::Numbers earlier;
+      for (const Value& item : *list) earlier.push_back(among_numbers(item));
+      parent = std::move(earlier);
+    }
+    std::get<Value::Numbers>(parent).push_back(number);
     return true;
+  }
+
+  static double among_numbers(const Value& item) {
+    const std::optional<double> number = as_non_finite(item);
+    require(number.has_value(), "a list mixes numbers with other things");
+    return *number;
   }
 
   bool add(Value value) {
     auto& parent = open_.back().content;
-    if (auto* object = std::get_if<Value::Object>(&parent)) {
-      object->back().value = std::move(value);
+    if (auto* numbers = std::get_if<Value::Numbers>(&parent)) {
+      numbers->push_back(among_numbers(value));
       return true;
     }
-    if (const auto* numbers = std::get_if<Value::Numbers>(&parent)) {
-      Value::List mixed(numbers->size());
-      for (std::size_t i = 0; i < mixed.size(); ++i) mixed[i].content = (*numbers)[i];
-      parent = std::move(mixed);
+    count_part(parts_);
+    if (auto* object = std::get_if<Value::Object>(&parent)) {
+      object->back().value = std::move(value);
+    } else {
+      std::get<Value::List>(parent).push_back(std::move(value));
     }
-    std::get<Value::List>(parent).push_back(std::move(value));
     return true;
   }
 
   std::vector<Value> open_{Value{Value::List{}}};
+  std::size_t parts_ = 0;
 };
 
 struct Printer {
   std::string text;
+  std::size_t parts = 1;
 
-  void operator()(const Value& value) { std::visit(*this, value.content); }
+  void operator()(const Value& value) {
+    count_part(parts);
+    std::visit(*this, value.content);
+  }
+
   void operator()(bool flag) { text += flag ? "true" : "false"; }
 
   void operator()(double number) {
@@ -115,6 +140,16 @@ struct Printer {
 };
 
 }  // namespace
+
+std::optional<double> as_non_finite(const Value& value) noexcept {
+  using Limits = std::numeric_limits<double>;
+  if (const std::string* name = value.as<std::string>()) {
+    for (const double number : {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()}) {
+      if (*name == non_finite_name(number)) return number;
+    }
+  }
+  return std::nullopt;
+}
 
 Value parse_json(std::string_view text) {
   Builder builder;

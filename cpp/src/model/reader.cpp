@@ -32,13 +32,9 @@ const Value& Reader::at(std::string_view key) const {
 
 double Reader::as_number(std::string_view key, const Value& value) const {
   if (const double* number = value.as<double>()) return *number;
-  if (const std::string* name = value.as<std::string>()) {
-    using Limits = std::numeric_limits<double>;
-    for (const double number : {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()}) {
-      if (*name == non_finite_name(number)) return number;
-    }
-  }
-  fail(key, "must be numeric");
+  const std::optional<double> named = as_non_finite(value);
+  check(named.has_value(), key, "must be numeric");
+  return *named;
 }
 
 void Reader::check_count(std::string_view key, std::size_t found, std::size_t count) const {

@@ -1,6 +1,7 @@
 // A JSON document in memory. Lists of numbers, the bulk of a model, take 8 bytes a number.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,7 +30,7 @@ struct Member {
   Value value;
 };
 
-/// Throws InputError unless the text is JSON without null and with little nesting.
+/// Throws InputError unless the text is JSON within the limits in docs/model-file.md.
 Value parse_json(std::string_view text);
 
 /// Numbers keep every bit. Those that JSON lacks become the texts "inf", "-inf" and "nan".
@@ -38,7 +39,9 @@ std::string print_json(const Value::Object& document);
 /// Sixteen hexadecimal digits that depend on the content, but not on spacing or the order of keys.
 std::string checksum(const Value::Object& document);
 
-/// "inf", "-inf" or "nan".
+/// The number, if the value is one of those three texts.
+std::optional<double> as_non_finite(const Value& value) noexcept;
+
 inline const char* non_finite_name(double number) noexcept {
   return number > 0 ? "inf" : number < 0 ? "-inf" : "nan";
 }

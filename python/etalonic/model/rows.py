@@ -103,7 +103,8 @@ def _is_numbers_in_order(table: Any, inputs: Sequence[Input]) -> bool:
 
 
 def _floats(array: NDArray[Any]) -> Rows:
-    floats = np.ascontiguousarray(array, np.float32 if array.dtype == np.float32 else np.float64)
+    dtype = np.float32 if array.dtype == np.float32 else np.float64
+    floats: Rows = np.ascontiguousarray(array, dtype)
     return floats if floats.flags.aligned else floats.copy()
 
 
