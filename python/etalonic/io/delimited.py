@@ -19,7 +19,7 @@ from etalonic.io.reading import Reading
 SPACES = " "
 """As a separator, any run of spaces and tabs."""
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251")
 _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # on a tie, the one least likely to lie inside a cell
 _SEPARATOR_NAMES = {"tab": "\t", r"\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)', re.ASCII)
@@ -49,9 +49,9 @@ class Delimited:
 
 
 def open_delimited(data: bytes, reading: Reading) -> Delimited:
-    encoding = reading.encoding or _detect(data)
+    encoding = reading.encoding or ("ascii" if data.isascii() else _detect(data))
     try:
-        if encoding != "ascii" or not data.isascii():
+        if reading.encoding or encoding != "ascii":
             data = data.decode(encoding).encode().removeprefix(BOM_UTF8)
     except LookupError:
         raise InputError(f"there is no encoding {encoding!r}") from None

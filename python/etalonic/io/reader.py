@@ -30,7 +30,7 @@ def read_table(path: FilePath, reading: Reading = GUESSING) -> Table:
     The encoding, separator, decimal mark and header are guessed; `reading` overrides each guess.
     """
     with naming(path):
-        source, notes = open_source(Path(path).read_bytes(), reading)
+        source, notes = open_source(Path(path), reading)
         sample = source.head((reading.first_row or reading.header or 0) + _SAMPLE_ROWS)
         notation = _notation(source.separator, sample, reading)
         grid = without_spaced_titles(sample) if source.separator == SPACES else sample

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
+from pathlib import Path
 
 import pandas as pd
 
@@ -21,7 +22,10 @@ from etalonic.io.workbook import is_workbook, read_sheets
 
 @dataclass(frozen=True)
 class TextSource:
+    """`path` holds the same bytes, if given. From a path, pandas parses on several threads."""
+
     file: Delimited
+    path: Path | None
 
     @property
     def separator(self) -> str:
@@ -40,12 +44,13 @@ class TextSource:
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 frame = pd.read_csv(
-                    BytesIO(self.file.data),
+                    self.path or BytesIO(self.file.data),
+                    compression=None,
                     sep=r"\s+" if self.separator == SPACES else self.separator,
                     names=range(width),
                     skiprows=start,
                     skip_blank_lines=False,
-                    skipinitialspace=True,
+                    skipinitialspace=self._has_padding(),
                     keep_default_na=False,
                     **typing,
                 )
@@ -58,6 +63,11 @@ class TextSource:
         if not isinstance(frame.index, pd.RangeIndex):  # where pandas puts a first row's surplus
             raise self._ragged(start + 1, width + frame.index.nlevels, width)
         return frame.set_axis(frame.index + start + 1)
+
+    def _has_padding(self) -> bool:
+        """Whether a cell starts with a space. Skipping spaces takes pandas half as long again."""
+        after = re.escape(self.separator.encode())
+        return bool(re.search(rb" (?<![^\n" + after + rb"] )", self.file.data))
 
     def bare_rows(self, numbers: Sequence[int]) -> list[int]:
         """Those of these rows that have nothing written in them."""
@@ -109,12 +119,14 @@ class SheetSource:
         """A sheet's cells cannot slide."""
 
 
-def open_source(data: bytes, reading: Reading) -> tuple[TextSource | SheetSource, list[str]]:
+def open_source(path: Path, reading: Reading) -> tuple[TextSource | SheetSource, list[str]]:
     """The source, and notes on the choices made for the user."""
+    data = path.read_bytes()
     if not is_workbook(data):
         file = open_delimited(data, reading)
         guessed = reading.encoding is None and file.encoding.endswith("1251")
-        return TextSource(file), ["Read as Windows-1251; --encoding names another."] * guessed
+        source = TextSource(file, path.absolute() if file.data is data and path.is_file() else None)
+        return source, ["Read as Windows-1251; --encoding names another."] * guessed
     sheets = read_sheets(data, reading.sheet)
     if not sheets:
         raise InputError("there are no rows of data")

@@ -75,15 +75,27 @@ class Recipe:
         )
 
 
-def fit_model(estimator: Any, data: Dataset) -> tuple[Model, Any]:
+def fit_model(estimator: Any, data: Dataset, steps: Steps | None = None) -> tuple[Model, Any]:
     """Fit a copy of one of our estimators. The model handles text and empty cells itself.
 
     The fitted copy comes too; it takes `model.steps.transform(table)`.
     """
-    steps = Steps.learn(data.inputs, impute=not get_tags(estimator).input_tags.allow_nan)
+    steps = steps or Steps.learn(data.inputs, impute=not get_tags(estimator).input_tags.allow_nan)
     answers = data.answers.astype(np.int8) if data.task == "labels" else data.answers
     fitted = clone(estimator).fit(steps.transform(data.inputs), answers)
     model: Model = fitted.model_.with_steps(steps)
     if data.task == "classes":
         return model.with_outputs(target=data.targets.columns[0]), fitted
     return model.with_outputs(data.targets.columns), fitted
+
+
+def with_numbered_classes(model: Model) -> Model:
+    """Classes are learned as text; if all are whole numbers, the saved model gives numbers."""
+    one_class = model.answer in ("probabilities", "memberships")
+    if one_class and all(map(_is_integer, model.outputs)):
+        return model.with_outputs(map(int, model.outputs))
+    return model
+
+
+def _is_integer(label: str) -> bool:
+    return label.removeprefix("-").isdecimal() and len(label) < 18 and str(int(label)) == label

@@ -9,7 +9,7 @@ from etalonic._typing import FilePath, Progress
 from etalonic.analysis.training_set import Audit
 from etalonic.model import Model
 from etalonic.workflows.dataset import Dataset, Task
-from etalonic.workflows.fitting import ModelKind, Recipe, fit_model
+from etalonic.workflows.fitting import ModelKind, Recipe, fit_model, with_numbered_classes
 from etalonic.workflows.validation import Validation, validate
 
 
@@ -60,8 +60,7 @@ def train(
             progress=progress,
         )
     model, fitted = fit_model(estimator, data)
-    if data.task == "classes" and all(map(_is_integer, model.outputs)):
-        model = model.with_outputs(map(int, model.outputs))
+    model = with_numbered_classes(model)
     if output:
         model.save(output)
     return Training(
@@ -79,7 +78,3 @@ def train(
         estimator=fitted,
         table=data.inputs,
     )
-
-
-def _is_integer(label: str) -> bool:
-    return label.removeprefix("-").isdecimal() and len(label) < 18 and str(int(label)) == label
