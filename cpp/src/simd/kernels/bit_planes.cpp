@@ -77,10 +77,14 @@ std::size_t mark_within(const std::uint32_t* distances, std::size_t count, std::
 
 void tally(const std::uint32_t* distances, std::size_t count, const std::uint64_t* masks,
            std::uint32_t* bins) noexcept {
-  for (std::size_t first = 0; first < count; first += 64) {
-    for (std::uint64_t mask = *masks++; mask; mask &= mask - 1) {
-      ++bins[distances[first + std::countr_zero(mask)]];
+  for (std::size_t first = 0; first < count; first += 64, distances += 64) {
+    std::uint64_t mask = *masks++;
+    if (mask == ~std::uint64_t{0}) {
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < 64; ++i) ++bins[distances[i]];
+      continue;
     }
+    for (; mask; mask &= mask - 1) ++bins[distances[std::countr_zero(mask)]];
   }
 }
 

@@ -12,32 +12,29 @@ constexpr std::size_t rows_per_vector = lanes<std::uint32_t>;
 
 /// Compares `count` references with `vectors` vectors of rows, so that each load serves several.
 template <std::size_t count, std::size_t vectors>
-inline void compare(const std::uint32_t* const* references, std::size_t words,
-                    const std::uint32_t* panels, std::size_t first_row,
-                    MatrixView<std::uint32_t> out) noexcept {
-  const std::uint32_t* rows[vectors];
-  for (std::size_t v = 0; v < vectors; ++v) {
-    const std::size_t row = first_row + v * rows_per_vector;
-    rows[v] = panels + row / panel_rows * panel_rows * words + row % panel_rows;
-  }
-  Words totals[count][vectors]{};
-  for (std::size_t word = 0; word < words;) {
-    BitCounter counters[count][vectors];
-    const std::size_t end = std::min(words, word + BitCounter::capacity);
-    for (; word < end; ++word) {
-      for (std::size_t v = 0; v < vectors; ++v) {
-        const Words bits = load(rows[v] + word * panel_rows);
-        for (std::size_t i = 0; i < count; ++i) counters[i][v].add(bits ^ references[i][word]);
+[[gnu::always_inline]] inline void compare(const std::uint32_t* const* references,
+                                           std::size_t words, const std::uint32_t* panels,
+                                           std::size_t first_row,
+                                           MatrixView<std::uint32_t> out) noexcept {
+  const std::uint32_t* rows =
+      panels + first_row / panel_rows * panel_rows * words + first_row % panel_rows;
+  const std::size_t left = vectors > 1 ? rows_per_vector : out.columns() - first_row;
+  for (std::size_t first = 0; first < words; first += BitCounter::capacity) {
+    BitCounter counters[vectors * count];
+    const std::size_t last = std::min(words, first + BitCounter::capacity);
+    for (std::size_t word = first; word < last; ++word) {
+#pragma GCC unroll 16
+      for (std::size_t k = 0; k < vectors * count; ++k) {
+        const std::size_t row = k / count * rows_per_vector;
+        const Words bits =
+            load(rows + (row / panel_rows * words + word) * panel_rows + row % panel_rows);
+        counters[k].add(bits ^ references[k % count][word]);
       }
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t v = 0; v < vectors; ++v) totals[i][v] += counters[i][v].total();
-    }
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t v = 0; v < vectors; ++v) {
-      const std::size_t row = first_row + v * rows_per_vector;
-      store_up_to(&out(i, row), totals[i][v], vectors > 1 ? rows_per_vector : out.columns() - row);
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < vectors * count; ++k) {
+      std::uint32_t* to = &out(k % count, first_row + k / count * rows_per_vector);
+      store_up_to(to, counters[k].total() + (first > 0 ? load_up_to(to, left) : Words{}), left);
     }
   }
 }
@@ -61,9 +58,10 @@ void distances(const std::uint32_t* const* references, std::size_t words,
   for (; done + 4 <= out.rows(); done += 4) {
     compare_all<4>(references + done, words, panels, out.block(done, 4));
   }
-  for (; done < out.rows(); ++done) {
-    compare_all<1>(references + done, words, panels, out.block(done, 1));
-  }
+  const auto rest = out.block(done, out.rows() - done);
+  if (rest.rows() == 3) compare_all<3>(references + done, words, panels, rest);
+  if (rest.rows() == 2) compare_all<2>(references + done, words, panels, rest);
+  if (rest.rows() == 1) compare_all<1>(references + done, words, panels, rest);
 }
 
 }  // namespace
