@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from etalonic import _core, iei
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.model.pixels import as_pixels, depth_of
+from etalonic.model.pixels import as_pixels
 from etalonic.region import Region
 
 _BATCH_BYTES = 2**25
@@ -93,7 +93,9 @@ def _cropped(frames: Iterable[ArrayLike], region: Region | None) -> Iterator[NDA
         if frame.ndim not in (2, 3):
             raise _fault(index, f"an image has two or three axes, not shape {frame.shape}")
         kind = "x".join(map(str, (*frame.shape[1::-1], *frame.shape[2:])))
-        kind += f" {depth_of(frame.dtype)} pixels"
+        kind += (
+            " floating-point pixels" if frame.dtype.kind == "f" else f" {frame.dtype.name} pixels"
+        )
         if index == 0:
             expected = kind
         if kind != expected:
