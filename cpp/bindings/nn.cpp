@@ -100,25 +100,26 @@ py::tuple reduce(py::handle self) {
   return py::make_tuple(py::type::of(self), self.attr("fields")());
 }
 
-using HistoryFields =
-    std::tuple<Numbers, Numbers, std::string, int, Numbers, Numbers, std::uint64_t, std::uint64_t>;
+using HistoryFields = std::tuple<Numbers, Numbers, std::string, int, bool, Numbers, Numbers,
+                                 std::uint64_t, std::uint64_t>;
 
 Fit make_fit(const Ensemble& ensemble, const std::vector<HistoryFields>& histories, double rows,
              const Numbers& means, const Numbers& variances) {
   Fit fit{ensemble, {}, {rows, means, variances}};
-  for (const auto& [losses, scores, solver, stop, velocities, squares, steps, seen] : histories) {
-    fit.histories.push_back(
-        {losses, scores, solver_named(solver), Stop(stop), velocities, squares, steps, seen});
+  for (const auto& [losses, scores, solver, stop, precise, velocities, squares, steps, seen] :
+       histories) {
+    fit.histories.push_back({losses, scores, solver_named(solver), Stop(stop), precise, velocities,
+                             squares, steps, seen});
   }
   return fit;
 }
 
 py::tuple fit_fields(const Fit& fit) {
   py::list histories;
-  for (const auto& [losses, scores, solver, stop, velocities, squares, steps, seen] :
+  for (const auto& [losses, scores, solver, stop, precise, velocities, squares, steps, seen] :
        fit.histories) {
-    histories.append(
-        py::make_tuple(losses, scores, name(solver), int(stop), velocities, squares, steps, seen));
+    histories.append(py::make_tuple(losses, scores, name(solver), int(stop), precise, velocities,
+                                    squares, steps, seen));
   }
   const auto& [rows, means, variances] = fit.provisional;
   return py::make_tuple(Ensemble(fit.ensemble), histories, rows, means, variances);

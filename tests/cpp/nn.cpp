@@ -81,11 +81,12 @@ TEST(nn_every_solver_learns_a_saddle_on_any_number_of_threads) {
 }
 
 TEST(nn_defaults_blend_networks_alike_on_any_number_of_threads) {
-  const Matrix<double> inputs = noise(40, 2, 9), targets = saddle(inputs), fresh = noise(50, 2, 6);
+  const Matrix<double> inputs = noise(32, 2, 9), targets = saddle(inputs), fresh = noise(50, 2, 6);
   const nn::Dataset data{inputs.view(), targets.view()};
-  const Matrix<double> predicted = nn::train(data, {.max_iter = 40}).ensemble.predict(fresh.view());
+  const Matrix<double> predicted =
+      nn::train(data, {.n_networks = 2}).ensemble.predict(fresh.view());
   CHECK(rmse(predicted, saddle(fresh)) < 0.05);
-  CHECK(nn::train(data, {.max_iter = 40}, {.threads = 3}).ensemble.predict(fresh.view()) ==
+  CHECK(nn::train(data, {.n_networks = 2}, {.threads = 3}).ensemble.predict(fresh.view()) ==
         predicted);
 }
 

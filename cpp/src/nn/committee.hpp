@@ -2,14 +2,9 @@
 // blended by their errors on rows they did not see.
 #pragma once
 
-#include "nn/problem.hpp"
+#include "nn/solvers.hpp"
 
 namespace etalonic::nn {
-
-struct Team {
-  std::vector<Network> networks{};
-  std::vector<History> histories{};
-};
 
 struct Fold {
   std::vector<std::uint32_t> training, held_out;
@@ -19,9 +14,16 @@ bool suits_committee(const Problem& problem, const Options& options);
 
 Team train_committee(const Problem& problem, const Options& options, const Execution& execution);
 
-/// Ridge regression with the penalty that does best on the held-out rows: a network for each fold,
-/// and then one trained on every row.
-Team train_ridge(const Problem& problem, const std::vector<Fold>& folds,
-                 const Execution& execution);
+/// An assignment to train by this plan for each fold.
+inline std::vector<Assignment> on_folds(const Plan& plan, const std::vector<Fold>& folds) {
+  std::vector<Assignment> assignments;
+  for (const Fold& fold : folds) assignments.push_back({plan, fold.training});
+  return assignments;
+}
+
+/// Finds the penalty of ridge regression that does best on the held-out rows. Returns the plan with
+/// it, and leaves in `best` a network for each fold. The plan refers to `options`, which it sets.
+Plan tune_ridge(const Problem& problem, const std::vector<Fold>& folds, Options& options,
+                Team& best, const Execution& execution);
 
 }  // namespace etalonic::nn

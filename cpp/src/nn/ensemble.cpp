@@ -15,6 +15,12 @@ namespace {
 /// Fewer rows than this are quicker one by one than as a block.
 constexpr std::size_t fewest_block_rows = 4;
 
+template <class T>
+T* aligned(std::byte* memory) noexcept {
+  return reinterpret_cast<T*>(memory +
+                              -reinterpret_cast<std::uintptr_t>(memory) % max_vector_bytes);
+}
+
 void check(const Scaling& scaling, std::size_t columns) {
   require(scaling.offsets.size() == columns && scaling.scales.size() == columns,
           "a network's scaling must have an offset and a scale for each column");
@@ -90,8 +96,7 @@ struct Ensemble::Parts {
   }
 
   template <class T, class From>
-  [[gnu::noinline]] void predict_blocks(MatrixView<const From> rows, MatrixView<From> out,
-                                        T* memory) const noexcept {
+  void predict_blocks(MatrixView<const From> rows, MatrixView<From> out, T* memory) const noexcept {
     constexpr std::size_t width = BlockPass<T>::width;
     for (std::size_t first = 0; first < rows.rows(); first += width) {
       const std::size_t count = std::min(width, rows.rows() - first);
@@ -105,23 +110,31 @@ struct Ensemble::Parts {
   }
 
   template <class T, class From>
-  void predict_in(MatrixView<const From> rows, MatrixView<From> out, T* memory) const noexcept {
-    if (rows.rows() >= fewest_block_rows) return predict_blocks(rows, out, memory);
+  void predict_row_in(const From* row, From* out, T* memory) const noexcept {
     const auto forward = simd::network_row<T>().forward;
-    for (std::size_t row = 0; row < rows.rows(); ++row) {
-      reader.read_row(rows.row(row), memory);
-      average<T>(out.block(row, 1), 1, [&](const Architecture& shape, const T* weights) {
-        return forward(shape, weights, memory);
-      });
-    }
+    reader.read_row(std::span(row, inputs.scales.size()), memory);
+    average<T, From>({out, 1, outputs.scales.size()}, 1,
+                     [&](const Architecture& shape, const T* weights) {
+                       return forward(shape, weights, memory);
+                     });
+  }
+
+  template <class From>
+  void predict_row(const From* row, From* out, std::byte* scratch) const noexcept {
+    precision == Precision::float32 ? predict_row_in(row, out, aligned<float>(scratch))
+                                    : predict_row_in(row, out, aligned<double>(scratch));
   }
 
   template <class From>
   void predict(MatrixView<const From> rows, MatrixView<From> out,
                std::byte* scratch) const noexcept {
-    void* memory = scratch + -reinterpret_cast<std::uintptr_t>(scratch) % max_vector_bytes;
-    precision == Precision::float32 ? predict_in(rows, out, static_cast<float*>(memory))
-                                    : predict_in(rows, out, static_cast<double*>(memory));
+    if (rows.rows() < fewest_block_rows) {
+      for (std::size_t i = 0; i < rows.rows(); ++i) predict_row(&rows(i, 0), &out(i, 0), scratch);
+    } else if (precision == Precision::float32) {
+      predict_blocks(rows, out, aligned<float>(scratch));
+    } else {
+      predict_blocks(rows, out, aligned<double>(scratch));
+    }
   }
 };
 
@@ -178,6 +191,14 @@ void Ensemble::predict(MatrixView<const float> rows, MatrixView<float> outputs,
 void Ensemble::predict(MatrixView<const double> rows, MatrixView<double> outputs,
                        std::byte* scratch) const noexcept {
   parts_->predict(rows, outputs, scratch);
+}
+
+void Ensemble::predict_row(const float* row, float* outputs, std::byte* scratch) const noexcept {
+  parts_->predict_row(row, outputs, scratch);
+}
+
+void Ensemble::predict_row(const double* row, double* outputs, std::byte* scratch) const noexcept {
+  parts_->predict_row(row, outputs, scratch);
 }
 
 Matrix<float> Ensemble::predict(MatrixView<const float> rows) const {

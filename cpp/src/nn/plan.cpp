@@ -15,25 +15,27 @@ Architecture with_hidden(const Dataset& data, std::vector<std::size_t> sizes,
   return Architecture(sizes, activation, data.output);
 }
 
-/// The multiplications of one step of Levenberg-Marquardt, doubled.
-double step_cost(const Architecture& network, std::size_t rows) {
+bool predicts_quantities(Output output) {
+  return output == Output::identity || output == Output::exponential;
+}
+
+/// A rough time for one step of Levenberg-Marquardt: the curvature, and then its factors.
+double step_nanoseconds(const Architecture& network, std::size_t rows) {
   const double weights = double(network.weight_count());
-  return weights * weights * (double(rows * network.outputs()) + weights);
+  return weights * weights * (double(rows * network.outputs()) + 4 * weights) / 120;
 }
 
-bool suits_lm(const Architecture& network, std::size_t rows) {
-  const bool quantities =
-      network.output() == Output::identity || network.output() == Output::exponential;
-  return quantities && network.activation() != Activation::relu && step_cost(network, rows) < 3e8;
+bool suits_lm(const Architecture& network, std::size_t rows, double step_limit = 4e6) {
+  return predicts_quantities(network.output()) && network.activation() != Activation::relu &&
+         step_nanoseconds(network, rows) < step_limit;
 }
 
-/// 200 epochs on a middling table, more on a small one, and down to a few on millions of rows.
-std::size_t epochs_for(std::size_t rows, const Dataset& data) {
+/// More epochs on a small table, and down to a few on millions of rows. Classes need fewer.
+std::size_t epochs_for(std::size_t rows, Output output) {
   const double n = double(rows);
   const double epochs =
-      std::min(std::max(200.0, (120'000) / n), 200 * std::pow(10'000 / n, 0.65));
-  (void)data;
-  return std::size_t(std::clamp(epochs, 3.0, 400.0));
+      std::min(std::clamp(200'000 / n, 200.0, 500.0), 200 * std::pow(10'000 / n, 0.65));
+  return std::size_t(std::max(3.0, predicts_quantities(output) ? epochs : epochs / 2));
 }
 
 std::vector<std::size_t> cut_weights(const Architecture& network, const Options& options) {
@@ -80,13 +82,12 @@ void validate(const Options& options) {
 
 Architecture architecture_for(const Dataset& data, std::size_t rows, const Options& options) {
   using Sizes = std::vector<std::size_t>;
-  const bool classifying = data.output == Output::softmax || data.output == Output::logistic;
-  const std::size_t w = (classifying ? 64 : 48);
-  const Sizes hidden = options.hidden_layer_sizes     ? *options.hidden_layer_sizes
-                       : !options.connections.empty() ? Sizes{options.connections[0].columns()}
-                       : options.solver == Solver::lm ? Sizes{12}
-                       : options.solver               ? Sizes{100}
-                                                      : Sizes((classifying ? 2 : 3), w);
+  const Sizes hidden = options.hidden_layer_sizes         ? *options.hidden_layer_sizes
+                       : !options.connections.empty()     ? Sizes{options.connections[0].columns()}
+                       : options.solver == Solver::lm     ? Sizes{12}
+                       : options.solver                   ? Sizes{100}
+                       : predicts_quantities(data.output) ? Sizes{48, 48, 48}
+                                                          : Sizes{64, 64};
   const Architecture smooth = with_hidden(data, hidden, Activation::tanh);
   const bool lm = options.solver ? options.solver == Solver::lm : suits_lm(smooth, rows);
   // A narrow layer cannot spare the units that ReLU lets die.
@@ -97,9 +98,9 @@ Architecture architecture_for(const Dataset& data, std::size_t rows, const Optio
 }
 
 std::optional<Architecture> compact_architecture(const Dataset& data, std::size_t rows) {
-  for (const std::size_t units : {int((12)), 8, 5, 3}) {
-    const Architecture network = with_hidden(data, {units}, Activation((1)));
-    if (suits_lm(network, rows)) return network;
+  for (const std::size_t units : {12, 8, 5, 3}) {
+    const Architecture network = with_hidden(data, {units}, Activation::logistic);
+    if (suits_lm(network, rows, 1e6)) return network;
   }
   return {};
 }
@@ -119,7 +120,7 @@ Plan plan_for(const Architecture& network, const Dataset& data, std::size_t rows
             .solver = solver,
             .arithmetic = single ? Precision::float32 : Precision::float64,
             .alpha = lm ? options.alpha : options.alpha.value_or(1e-4),
-            .max_iter = options.max_iter.value_or(lm ? (100) : 200),
+            .max_iter = options.max_iter.value_or(lm ? 100 : 200),
             .batch_size = options.batch_size.value_or(200),
             .schedule = options.learning_rate.value_or(Schedule::constant),
             .rate = options.learning_rate_init.value_or(1e-3),
@@ -129,25 +130,29 @@ Plan plan_for(const Architecture& network, const Dataset& data, std::size_t rows
 
   std::size_t fan_in = 64;
   for (const Layer& layer : network.layers()) fan_in = std::max(fan_in, layer.inputs);
-  plan.max_iter = options.max_iter.value_or(epochs_for(rows, data));
-  plan.batch_size = options.batch_size.value_or(rows < (4000) ? 32
-                                                : rows < 50'000        ? (64)
-                                                                       : 256);
+  plan.max_iter = options.max_iter.value_or(epochs_for(rows, data.output));
+  plan.batch_size = options.batch_size.value_or(rows < 4000 ? 32 : rows < 50'000 ? 64 : 256);
   plan.schedule = options.learning_rate.value_or(Schedule::cosine);
-  plan.rate = options.learning_rate_init.value_or((0.01) * std::sqrt(64 / double(fan_in)));
-  if (!options.alpha && plan.schedule == Schedule::cosine) plan.shrinkage = (1);
+  if (plan.schedule != Schedule::cosine) return plan;
+  // Many steps, or many weights into a unit, call for shorter ones.
+  const double steps = double(plan.max_iter) * std::ceil(double(rows) / double(plan.batch_size));
+  const double length = std::max(1.0, steps / 4000) * double(fan_in) / 64;
+  plan.rate = options.learning_rate_init.value_or(0.013 / std::sqrt(length));
+  if (!options.alpha) plan.shrinkage = predicts_quantities(data.output) ? 1 : 4;
   return plan;
 }
 
 double nanoseconds_for(const Plan& plan, std::size_t rows) {
   const double pass = double(rows) * (10 + double(plan.network.weight_count()) / 30);
   return double(plan.max_iter) *
-         (plan.solver == Solver::lm ? 3 * pass + step_cost(plan.network, rows) / 100 : pass);
+         (plan.solver == Solver::lm ? 3 * pass + step_nanoseconds(plan.network, rows) : pass);
 }
 
 std::size_t network_count(const Plan& plan, std::size_t rows) {
-  constexpr double patience = 10e9;
-  const double affordable = std::clamp(patience / nanoseconds_for(plan, rows), 1.0, 4.0);
+  // Averaging gains most on few rows. More networks come in while they are almost free.
+  const double each = nanoseconds_for(plan, rows);
+  const double usual = std::clamp(5e9 / each, 1.0, rows < 5000 ? 4.0 : 2.0);
+  const double affordable = std::max(usual, std::min(5e7 / each, 8.0));
   return plan.options.n_networks.value_or(plan.options.solver ? 1 : std::size_t(affordable));
 }
 

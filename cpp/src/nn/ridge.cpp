@@ -1,45 +1,33 @@
 // L-BFGS needs no matrix of rows by rows or columns by columns, so this suits tables of any shape.
 #include "nn/committee.hpp"
-#include "nn/solvers.hpp"
 
 namespace etalonic::nn {
 
-Team train_ridge(const Problem& problem, const std::vector<Fold>& folds,
-                 const Execution& execution) {
+Plan tune_ridge(const Problem& problem, const std::vector<Fold>& folds, Options& options,
+                Team& best, const Execution& execution) {
   const Dataset& data = problem.data;
-  const Rows all_rows = problem.sample.rows;
+  const double rows = problem.moments.rows;
   const Architecture linear({data.columns(), data.outputs()}, Activation::identity, data.output);
-  Options options{.solver = Solver::lbfgs, .max_iter = 60};
-  Plan plan = plan_for(linear, data, all_rows.size(), options);
-  const Execution sized = sized_for(nanoseconds_for(plan, all_rows.size()), execution);
-  const auto fit = [&](Rows rows, Network& network, History& history, const Task& task) {
-    Random unused(0);
-    history = {.solver = Solver::lbfgs};
-    train_network(problem, plan, rows, network.weights, unused, history, task);
-  };
-  const auto use_penalty = [&](double alpha) {
-    plan.alpha = alpha;
-    options.tol = std::min(1e-4, 1e-3 * alpha / problem.moments.rows);
+  const auto plan_with = [&](double alpha, std::size_t steps) {
+    options = {.solver = Solver::lbfgs, .alpha = alpha, .max_iter = steps};
+    options.tol = std::min(options.tol, 1e-3 * alpha / rows);
+    return plan_for(linear, data, problem.sample.rows.size(), options);
   };
 
   // Each penalty starts from the weights of the last, until the held-out loss stops falling.
-  Team team{std::vector(folds.size(), Network{linear, std::vector<double>(linear.weight_count())}),
-            std::vector<History>(folds.size())};
-  Team best = team;
-  double best_loss = HUGE_VAL, best_alpha = 0, last_loss = HUGE_VAL;
-  std::vector<double> losses(folds.size());
-  const double strongest = 10 * std::max(problem.moments.rows, 10 * double(data.columns()));
+  Team team{std::vector(folds.size(), Network{linear, std::vector<double>(linear.weight_count())})};
+  Objective<double> objective(problem, linear);
+  const double strongest = 10 * std::max(rows, 10 * double(data.columns()));
+  double best_alpha = strongest, best_loss = HUGE_VAL, last_loss = HUGE_VAL;
   std::size_t rises = 0;
+  best = team;
   for (double alpha = strongest; alpha > 1e-5 && rises < 2; alpha /= 4) {
-    use_penalty(alpha);
-    parallel_for(folds.size(), sized.part(0, 0), [&](const Task& task) {
-      Network& network = team.networks[task.index];
-      fit(folds[task.index].training, network, team.histories[task.index], task);
-      losses[task.index] = Objective<double>(problem, linear)
-                               .loss(network.weights.data(), folds[task.index].held_out);
-    });
-    const double loss = std::accumulate(losses.begin(), losses.end(), 0.0);
-    const bool weak = alpha < problem.moments.rows / 100;  // while strong, the loss barely moves
+    train_team(team, problem, on_folds(plan_with(alpha, 60), folds), execution.part(0, 0));
+    double loss = 0;
+    for (std::size_t index = 0; index < folds.size(); ++index) {
+      loss += objective.loss(team.networks[index].weights.data(), folds[index].held_out);
+    }
+    const bool weak = alpha < rows / 100;  // while it is strong, the loss barely moves
     rises = loss > last_loss * (weak ? 0.999 : 1.01) ? rises + 1 : 0;
     last_loss = loss;
     if (!(loss < best_loss)) continue;
@@ -47,14 +35,7 @@ Team train_ridge(const Problem& problem, const std::vector<Fold>& folds,
     best_loss = loss;
     best_alpha = alpha;
   }
-  use_penalty(best_alpha);
-  plan.max_iter = 300;
-  best.networks.push_back(best.networks.front());
-  best.histories.emplace_back();
-  parallel_for(1, execution, [&](const Task& task) {
-    fit(all_rows, best.networks.back(), best.histories.back(), task);
-  });
-  return best;
+  return plan_with(best_alpha, 300);
 }
 
 }  // namespace etalonic::nn

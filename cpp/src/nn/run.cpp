@@ -21,6 +21,29 @@ void set_base_rates(const Problem& problem, const Architecture& network, T* weig
   }
 }
 
+/// Glorot's uniform start. A column that never varies starts at zero, where it has no gradient.
+std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
+                                    Random& random) {
+  std::vector<double> weights;
+  for (const Layer& layer : network.layers()) {
+    const double gain = network.activation() == Activation::logistic ? 2 : 6;
+    const double bound = std::sqrt(gain / double(layer.inputs + layer.units));
+    while (weights.size() < layer.bias(layer.units))
+      weights.push_back(bound * (2 * random.uniform() - 1));
+  }
+  set_base_rates(problem, network, weights.data());
+  const std::vector<double>& variances = problem.moments.variances;
+  const Layer &first = network.layers().front(), &last = network.layers().back();
+  for (std::size_t input = 0; input < first.inputs; ++input) {
+    if (variances[input] == 0) std::fill_n(&weights[first.weight(input, 0)], first.units, 0);
+  }
+  for (std::size_t unit = 0; unit < last.units; ++unit) {
+    if (variances[first.inputs + unit] > 0) continue;
+    for (std::size_t input = 0; input < last.inputs; ++input) weights[last.weight(input, unit)] = 0;
+  }
+  return weights;
+}
+
 /// Takes evenly spaced rows out of a shuffled list that is sorted by class, if there are classes.
 std::vector<std::uint32_t> hold_out(std::vector<std::uint32_t>& rows, double fraction,
                                     const Dataset& data, Random& random) {
@@ -85,10 +108,12 @@ template <class T>
 void Run<T>::train(std::span<double> in_out) {
   std::ranges::copy(in_out, weights.begin());
   for (const std::size_t weight : plan.cut) weights[weight] = 0;
+  history.solver = plan.solver;
   history.stop = Stop::converged;  // unless proceed() ends it
   if (plan.solver == Solver::adam || plan.solver == Solver::sgd) {
     descend(*this);
   } else {
+    history.precise = true;
     history.velocities = history.squares = {};
     plan.solver == Solver::lm ? levenberg_marquardt(*this) : lbfgs(*this);
   }
@@ -103,35 +128,23 @@ void Run<T>::train(std::span<double> in_out) {
 template class Run<float>;
 template class Run<double>;
 
-std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
-                                    Random& random) {
-  std::vector<double> weights;
-  for (const Layer& layer : network.layers()) {
-    const double gain = network.activation() == Activation::logistic ? 2 : 6;
-    const double bound = std::sqrt(gain / double(layer.inputs + layer.units));
-    while (weights.size() < layer.bias(layer.units))
-      weights.push_back(bound * (2 * random.uniform() - 1));
-  }
-  set_base_rates(problem, network, weights.data());
-  const std::vector<double>& variances = problem.moments.variances;
-  const Layer &first = network.layers().front(), &last = network.layers().back();
-  for (std::size_t input = 0; input < first.inputs; ++input) {
-    if (variances[input] == 0) std::fill_n(&weights[first.weight(input, 0)], first.units, 0);
-  }
-  for (std::size_t unit = 0; unit < last.units; ++unit) {
-    if (variances[first.inputs + unit] > 0) continue;
-    for (std::size_t input = 0; input < last.inputs; ++input) weights[last.weight(input, unit)] = 0;
-  }
-  return weights;
-}
-
-void train_network(const Problem& problem, const Plan& plan, Rows rows, std::span<double> weights,
-                   Random& random, History& history, const Task& task) {
-  if (plan.arithmetic == Precision::float32) {
-    Run<float>(problem, plan, rows, random, history, task).train(weights);
-  } else {
-    Run<double>(problem, plan, rows, random, history, task).train(weights);
-  }
+void train_team(Team& team, const Problem& problem, const std::vector<Assignment>& assignments,
+                const Execution& execution) {
+  double work = 0;
+  for (const auto& [plan, rows] : assignments) work += nanoseconds_for(plan, rows.size());
+  team.histories.resize(team.networks.size());
+  parallel_for(assignments.size(), sized_for(work, execution), [&](const Task& task) {
+    const auto& [plan, rows] = assignments[task.index];
+    History& history = team.histories[task.index];
+    std::vector<double>& weights = team.networks[task.index].weights;
+    Random random(plan.options.seed + history.rows_seen, task.index);
+    if (weights.empty()) weights = initial_weights(problem, plan.network, random);
+    if (plan.arithmetic == Precision::float32) {
+      Run<float>(problem, plan, rows, random, history, task).train(weights);
+    } else {
+      Run<double>(problem, plan, rows, random, history, task).train(weights);
+    }
+  });
 }
 
 }  // namespace etalonic::nn

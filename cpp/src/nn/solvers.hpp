@@ -61,12 +61,18 @@ void lbfgs(Run<T>& run);
 template <class T>
 void descend(Run<T>& run);
 
-/// Glorot's uniform start. A column that never varies starts at zero, where it has no gradient.
-std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
-                                    Random& random);
+struct Team {
+  std::vector<Network> networks{};
+  std::vector<History> histories{};
+};
 
-/// Trains on from the given weights, in the plan's arithmetic.
-void train_network(const Problem& problem, const Plan& plan, Rows rows, std::span<double> weights,
-                   Random& random, History& history, const Task& task);
+struct Assignment {
+  Plan plan;
+  Rows rows;
+};
+
+/// Trains each network by its assignment: on from its weights, or afresh if it has none.
+void train_team(Team& team, const Problem& problem, const std::vector<Assignment>& assignments,
+                const Execution& execution);
 
 }  // namespace etalonic::nn

@@ -52,30 +52,19 @@ Team new_team(const Problem& problem, const Options& options) {
 /// Trains each network on every row, by the plan that `choose` makes for it.
 template <class Choose>
 Team train_all(Team team, const Problem& problem, const Execution& execution, Choose choose) {
-  const Rows rows = problem.sample.rows;
-  std::vector<Plan> plans;
-  double work = 0;
+  std::vector<Assignment> assignments;
   for (std::size_t index = 0; index < team.networks.size(); ++index) {
-    plans.push_back(choose(team.networks[index].architecture, team.histories[index]));
-    work += nanoseconds_for(plans.back(), rows.size());
+    assignments.push_back(
+        {choose(team.networks[index].architecture, team.histories[index]), problem.sample.rows});
   }
-  parallel_for(plans.size(), sized_for(work, execution), [&](const Task& task) {
-    const Plan& plan = plans[task.index];
-    History& history = team.histories[task.index];
-    std::vector<double>& weights = team.networks[task.index].weights;
-    Random random(plan.options.seed + history.rows_seen, task.index);
-    if (weights.empty()) weights = initial_weights(problem, plan.network, random);
-    train_network(problem, plan, rows, weights, random, history, task);
-  });
+  train_team(team, problem, assignments, execution);
   return team;
 }
 
 Team train_fully(Team team, const Problem& problem, const Options& options,
                  const Execution& execution) {
-  return train_all(std::move(team), problem, execution, [&](const auto& network, History& history) {
-    Plan plan = plan_for(network, problem.data, problem.sample.rows.size(), options);
-    history.solver = plan.solver;
-    return plan;
+  return train_all(std::move(team), problem, execution, [&](const auto& network, const History&) {
+    return plan_for(network, problem.data, problem.sample.rows.size(), options);
   });
 }
 
@@ -124,15 +113,13 @@ Fit train_epoch(const Fit* start, const Dataset& data, const Options& options,
   if (once.learning_rate != Schedule::invscaling) once.learning_rate = Schedule::constant;
   const auto choose = [&](const Architecture& network, const History& history) {
     Plan plan = plan_for(network, data, problem.sample.rows.size(), once);
-    // The usual rate would shake a network out of the sharp minimum that these solvers reach.
-    const bool precise = history.solver == Solver::lm || history.solver == Solver::lbfgs;
-    if (precise && !once.learning_rate_init) plan.rate /= 10;
+    // The usual rate would shake a network out of the sharp minimum that it is in.
+    if (history.precise && !once.learning_rate_init) plan.rate /= 10;
     return plan;
   };
   Team team =
       start ? Team{start->ensemble.networks(), start->histories} : new_team(problem, options);
-  if (!start)
-    for (History& history : team.histories) history.solver = *once.solver;
+
   Fit fit = fit_of(train_all(std::move(team), problem, execution, choose), problem,
                    start ? start->ensemble.precision() : precision_of(data));
   if ((!start || start->provisional.rows > 0) && problem.moments.rows < settling_rows) {

@@ -34,16 +34,45 @@ inline V exp2_terms(V square) noexcept {
   }
 }
 
-/// Saturates a little inside the normal numbers, so that a reciprocal is normal too.
+/// For x from -1/2 to 1/2.
+template <class V>
+inline V exp2_fraction(V x) noexcept {
+  constexpr int degree = sizeof(Lane<V>) == 4 ? 6 : 12;
+  return multiply_add(exp2_terms<1, degree>(x * x), x, exp2_terms<0, degree>(x * x));
+}
+
+/// Keeps x within +-limit. GCC would turn min() and max() of a constant into slower blends.
+template <class V>
+inline V clamped(V x, V limit) noexcept {
+#if defined(ETALONIC_TIER_AVX2)
+  if constexpr (sizeof(Lane<V>) == 4) {
+    return _mm256_max_ps(-limit, _mm256_min_ps(limit, x));
+  } else {
+    return _mm256_max_pd(-limit, _mm256_min_pd(limit, x));
+  }
+#else
+  return max(-limit, min(limit, x));
+#endif
+}
+
+/// Results beyond the normal numbers saturate, either at their ends or at zero and infinity.
 template <class V>
 inline V exp2(V x) noexcept {
   using T = Lane<V>;
-  constexpr int degree = sizeof(T) == 4 ? 6 : 12;
-  constexpr T limit = exponent_bias<T> - 7, shift = integer_shift<T> + exponent_bias<T>;
-  x = max(splat(-limit), min(splat(limit), x));
-  const V shifted = x + shift, fraction = x - (shifted - shift), square = fraction * fraction;
-  return multiply_add(exp2_terms<1, degree>(square), fraction, exp2_terms<0, degree>(square)) *
-         V(BitsOf<T>(shifted) << fraction_bits<T>);
+#ifdef ETALONIC_TIER_AVX512
+  if constexpr (sizeof(T) == 4) {
+    const V fraction = _mm512_maskz_reduce_ps(0xffff, x, _MM_FROUND_NO_EXC);
+    return _mm512_maskz_scalef_ps(0xffff, exp2_fraction(fraction), x - fraction);
+  } else {
+    const V fraction = _mm512_maskz_reduce_pd(0xff, x, _MM_FROUND_NO_EXC);
+    return _mm512_maskz_scalef_pd(0xff, exp2_fraction(fraction), x - fraction);
+  }
+#else
+  constexpr T shift = integer_shift<T> + exponent_bias<T>;
+  x = clamped(x, splat(T(exponent_bias<T> - 7)));
+  const V shifted = x + shift;
+  return exp2_fraction(x - (shifted - shift)) * V(BitsOf<T>(shifted) << fraction_bits<T>);
+#endif
 }
 
 template <class V>

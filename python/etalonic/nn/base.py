@@ -47,9 +47,10 @@ PARAMETERS = """
         weights. It works with every solver.
     n_jobs : int or None
         Threads, each training one network at a time; -1 is every core. Results do not depend on it.
-    batch_size, learning_rate_init, power_t, shuffle, random_state, tol, verbose, warm_start, \
-momentum, nesterovs_momentum, validation_fraction, beta_1, beta_2, epsilon, n_iter_no_change, max_fun
+    random_state, warm_start, verbose, tol, n_iter_no_change, validation_fraction, max_fun
         As in scikit-learn.
+    batch_size, learning_rate_init, power_t, shuffle, momentum, nesterovs_momentum, beta_1, beta_2
+        As in scikit-learn, for "adam" and "sgd"; so is `epsilon`.
 """
 
 

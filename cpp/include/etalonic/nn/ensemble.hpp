@@ -56,6 +56,10 @@ class Ensemble {
   void predict(MatrixView<const double> rows, MatrixView<double> outputs,
                std::byte* scratch) const noexcept;
 
+  /// The same for one row, with the least delay.
+  void predict_row(const float* row, float* outputs, std::byte* scratch) const noexcept;
+  void predict_row(const double* row, double* outputs, std::byte* scratch) const noexcept;
+
   /// The same, with the shape checked and the memory provided.
   Matrix<float> predict(MatrixView<const float> rows) const;
   Matrix<double> predict(MatrixView<const double> rows) const;

@@ -70,9 +70,10 @@ struct History {
   std::vector<double> losses{};
   /// With early stopping: the share of a constant prediction's loss that is explained.
   std::vector<double> validation_scores{};
-  Solver solver = Solver::adam;  ///< train_epoch() leaves it as it was.
+  Solver solver = Solver::adam;
   Stop stop = Stop::max_iter;
 
+  bool precise = false;  ///< Whether Levenberg-Marquardt or L-BFGS has trained it.
   std::vector<double> velocities{};
   std::vector<double> squares{};
   std::uint64_t steps = 0;

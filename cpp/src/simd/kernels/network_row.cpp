@@ -55,10 +55,16 @@ template <std::size_t width, class T>
 }
 
 template <class T>
-inline void run_layer(const Layer& layer, Activation activation, const T* weights, const T* in,
-                      T* out) noexcept {
+[[gnu::always_inline]] inline void run_layer(const Layer& layer, Activation activation,
+                                             const T* weights, const T* in, T* out) noexcept {
   if (layer.units == 1) {
-    const T total = dot(weights, in, layer.inputs) + weights[layer.inputs];
+    // Whole vectors of `in` come straight from the stores that wrote them; parts would wait.
+    Vector<T> products{};
+    for (std::size_t i = 0; i < layer.inputs; i += lanes<T>) {
+      const auto some = load_part(weights + i, std::min(lanes<T>, layer.inputs - i));
+      products = multiply_add(some, load(in + i), products);
+    }
+    const T total = sum(products) + weights[layer.inputs];
     return store(out, activated(activation, splat(total)));
   }
   for (std::size_t first = 0; first < layer.units; first += 4 * lanes<T>) {
