@@ -74,8 +74,8 @@ def audit(X: ArrayLike, y: ArrayLike | None = None, *, classes: bool | None = No
         y: The target or targets, if any.
         classes: Whether `y` is one column of classes; by default, if it does not hold floats.
     """
-    inputs = _frame(X, "x")
-    targets = inputs.iloc[:, :0] if y is None else _frame(y, "y")
+    inputs = named_frame(X, "x")
+    targets = inputs.iloc[:, :0] if y is None else named_frame(y, "y")
     if inputs.empty or len(targets) != len(inputs):
         raise InputError(f"X has {len(inputs)} rows and y has {len(targets)}")
     targets = targets.set_axis(inputs.index)
@@ -109,7 +109,7 @@ def row_keys(frame: pd.DataFrame) -> Indices:
     return np.asarray(pd.factorize(hashes)[0], np.intp)
 
 
-def _frame(values: ArrayLike, prefix: str) -> pd.DataFrame:
+def named_frame(values: ArrayLike, prefix: str) -> pd.DataFrame:
     frame = pd.DataFrame(values).infer_objects()
     return frame.rename(columns=lambda name: name if isinstance(name, str) else f"{prefix}{name}")
 

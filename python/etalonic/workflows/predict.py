@@ -62,7 +62,7 @@ def predict(
     added = _answers(model, prediction, usable)
     added[FLAGS] = _flags(matched, outside, empty)
     if output:
-        _write(table, added, output)
+        write_beside(table, added, output)
     added.insert(0, "row", table.rows)
 
     truth, predicted = find_truth(model, table, matched.columns), None
@@ -132,7 +132,7 @@ def _flags(matched: Matched, outside: Flags, empty: Flags) -> NDArray[np.object_
     return flags
 
 
-def _write(table: Table, added: pd.DataFrame, output: FilePath) -> None:
+def write_beside(table: Table, added: pd.DataFrame, output: FilePath) -> None:
     """A CSV file keeps its separator and decimal mark, so it opens as the table did."""
     as_text = table.notation.separator is not None and Path(output).suffix.lower() != ".xlsx"
     cells = table.as_written() if as_text else table.as_values()
