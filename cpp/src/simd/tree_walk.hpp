@@ -15,6 +15,9 @@ struct alignas(64) RowMask {
   std::uint64_t words[iei::Forest::block_rows / 64];
 };
 
+/// The first mask is empty, so the code 0 is a check that no row fails.
+inline constexpr std::size_t no_rows = 0;
+
 /// The distinct limits that a forest has for one feature.
 struct LimitColumn {
   std::size_t feature;
@@ -24,6 +27,7 @@ struct LimitColumn {
 };
 
 /// A check, as 4 * (its mask) + 2 * (missing readings count as above) + (the limit is a lower one).
+/// Each list ends with a spare entry, since checks are read in pairs.
 struct CheckCodes {
   const std::uint32_t* codes;
   const std::uint32_t* missing_masks;  ///< For each check, its column's first_mask.

@@ -16,7 +16,7 @@ class Forest {
  public:
   static constexpr std::size_t max_trees = 100'000;
   /// Rows go through the trees this many at a time, as the bits of a mask.
-  static constexpr std::size_t block_rows = 512;
+  static constexpr std::size_t block_rows = 1024;
 
   /// Throws InputError unless every index in the trees is sound.
   Forest(std::size_t features, std::size_t classes, std::vector<Tree> trees);

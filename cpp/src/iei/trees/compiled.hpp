@@ -25,7 +25,7 @@ struct Forest::Compiled {
   std::vector<Lookup> lookups{};
   std::vector<double> limits{};
   std::vector<simd::LimitColumn> columns{};
-  std::size_t masks = 0;
+  std::size_t masks = simd::no_rows + 1;
 
   struct Scratch;
 

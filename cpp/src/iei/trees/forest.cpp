@@ -97,7 +97,7 @@ Forest::Forest(std::size_t features, std::size_t classes, std::vector<Tree> tree
     validate(tree, features, classes, made->lookups.size());
     Compiled::Lookup& lookup = made->lookups.emplace_back();
     lookup.shares = shares_of(tree);
-    lookup.codes.reserve(tree.checks.size());
+    lookup.codes.reserve(tree.checks.size() + 1);
     for (const Check& check : tree.checks) lookup.codes.push_back(numbers.of(check));
   }
   require(numbers.distinct.size() < 1U << 28, "the forest has too many limits");
@@ -120,13 +120,14 @@ Forest::Forest(std::size_t features, std::size_t classes, std::vector<Tree> tree
   }
   for (std::size_t tree = 0; tree < made->trees.size(); ++tree) {
     Compiled::Lookup& lookup = made->lookups[tree];
-    lookup.missing_masks.resize(lookup.codes.size());
+    lookup.missing_masks.resize(lookup.codes.size() + 1);
     for (std::size_t i = 0; i < lookup.codes.size(); ++i) {
       const Check& check = made->trees[tree].checks[i];
       lookup.missing_masks[i] = firsts[lookup.codes[i]];
       lookup.codes[i] =
           4 * masks[lookup.codes[i]] + 2 * (check.missing_fails == check.upper) + !check.upper;
     }
+    lookup.codes.push_back(0);
   }
   compiled_ = std::move(made);
 }

@@ -44,10 +44,13 @@ class RandomChecklists {
     const Rows own = Rows(sides_).first(own_count_), rest = Rows(sides_).subspan(own_count_);
     kernels_.extremes(data_.bins(), sides_, least_.data(), least_present_.data(), greatest_.data());
     cuts_.clear();
+    searches_.clear();
     for (std::size_t i = 0; i < features_.size() && cuts_.size() < max_features_; ++i) {
       std::swap(features_[i], features_[i + random_.below(features_.size() - i)]);
       if (least_[features_[i]] < greatest_[features_[i]]) draw_cut(features_[i], own, rest);
     }
+    Scale::finish(searches_);
+    for (std::size_t i = 0; i < cuts_.size(); ++i) last_[cuts_[i].feature] = cuts_[i].bin = std::uint8_t(searches_[i].low);
     kernels_.count_within(data_.bins(), own, first_.data(), last_.data(), own_low_.data());
     kernels_.count_within(data_.bins(), rest, first_.data(), last_.data(), rest_low_.data());
     return keep_the_best(double(own.size()), double(rest.size()));
@@ -94,9 +97,11 @@ class RandomChecklists {
       low = apart ? std::min(a, b) : low;
       high = apart ? std::max(a, b) : high;
     }
-    last_[feature] = way == 2 ? scale.last_bin() : scale.between(low, high, random_.uniform());
     first_[feature] = way != 1;
-    cuts_.push_back({feature, last_[feature], way == 1, true});
+    cuts_.push_back({feature, 0, way == 1, true});
+    Scale::Search search = scale.search(low, high, random_.uniform());
+    if (way == 2) search.high = (search.low = scale.last_bin()) + 1;
+    searches_.push_back(search);
   }
 
   std::span<const Cut> keep_the_best(double own, double rest) {
@@ -135,6 +140,7 @@ class RandomChecklists {
   std::vector<std::uint32_t> sides_;
   std::size_t own_count_ = 0;
   std::vector<Cut> cuts_;
+  std::vector<Scale::Search> searches_;
   std::vector<double> merits_;
 };
 

@@ -105,7 +105,7 @@ Cut CodedSample::in_bins(Cut cut) const noexcept {
   if (!coding.has_missing) cut.missing_low = coding.middle_code <= cut.bin;
   cut.bin = cut.bin == coding.last_code
                 ? scale.last_bin()
-                : scale.between(coding.last_bins[cut.bin], coding.first_bins[cut.bin + 1], 0.5);
+                : scale.midway(coding.last_bins[cut.bin], coding.first_bins[cut.bin + 1]);
   return cut;
 }
 
@@ -137,7 +137,7 @@ std::optional<Cut> best_cut(const TrainingSet& data, std::span<const ClassRun> r
   const std::uint8_t bin =
       division.last == scale.last_bin()
           ? scale.last_bin()
-          : scale.between(std::uint8_t(division.first), std::uint8_t(division.last + 1), 0.5);
+          : scale.midway(std::uint8_t(division.first), std::uint8_t(division.last + 1));
   Cut cut{feature, bin, missing_low, true};
   if (!has_missing) {
     double balance = 0;

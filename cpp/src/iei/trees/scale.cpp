@@ -1,10 +1,9 @@
 #include "iei/trees/scale.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
-
-#include "iei/trees/rank.hpp"
 
 namespace etalonic::iei::trees {
 namespace {
@@ -44,7 +43,7 @@ Scale::Scale(std::span<WeightedReading> readings) {
   double held = 0;
   for (std::size_t first = 0, last = 0; last < distinct; ++last) {
     held += readings[last].weight;
-    const std::size_t bins_left = max_bins - values_.size();
+    const std::size_t bins_left = max_bins - limits_.size();
     const bool final = last + 1 == distinct;
     // A value that fills a bin by itself, such as a default or a zero, is kept apart.
     const bool full =
@@ -59,11 +58,21 @@ Scale::Scale(std::span<WeightedReading> readings) {
   limits_.push_back(std::numeric_limits<double>::infinity());
 }
 
-std::uint8_t Scale::between(std::uint8_t low, std::uint8_t high, double share) const noexcept {
-  const double value = (1 - share) * values_[low - 1] + share * values_[high - 1];
-  std::uint32_t passed = 0;
-  rank<1>(std::span(values_), &value, &passed);
-  return std::uint8_t(std::clamp<std::uint32_t>(passed, low, high - 1));
+void Scale::finish(std::span<Search> searches) noexcept {
+  std::uint32_t spans = 0;
+  for (const Search& search : searches) spans |= search.high - search.low - 1;
+  for (std::uint32_t step = std::bit_floor(spans); step > 0; step /= 2) {
+    for (Search& search : searches) {
+      const std::uint32_t next = std::min(search.low + step, search.high - 1);
+      search.low += (next - search.low) * (search.values[next] < search.value);
+    }
+  }
+}
+
+std::uint8_t Scale::midway(std::uint8_t low, std::uint8_t high) const noexcept {
+  Search one = search(low, high, 0.5);
+  finish({&one, 1});
+  return std::uint8_t(one.low);
 }
 
 }  // namespace etalonic::iei::trees

@@ -25,12 +25,26 @@ class Scale {
   double limit(std::uint8_t bin) const noexcept { return limits_[bin - 1]; }
   std::span<const double> limits() const noexcept { return limits_; }
 
-  /// The bin, from `low` to `high - 1`, whose upper gap is `share` of the way between their values.
-  std::uint8_t between(std::uint8_t low, std::uint8_t high, double share) const noexcept;
+  /// The search for a bin, from `low` to `high - 1`, whose upper gap holds a value.
+  struct Search {
+    const double* values;
+    double value;
+    std::uint32_t low;
+    std::uint32_t high;
+  };
+  /// For the value that is `share` of the way from one bin's to the other's.
+  Search search(std::uint8_t low, std::uint8_t high, double share) const noexcept {
+    return {values_.data(), (1 - share) * values_[low] + share * values_[high], low, high};
+  }
+  /// Leaves each answer in `low`. Side by side, the searches hide each other's waits for memory.
+  static void finish(std::span<Search> searches) noexcept;
+
+  /// The bin whose upper gap is midway between two others.
+  std::uint8_t midway(std::uint8_t low, std::uint8_t high) const noexcept;
 
  private:
   std::vector<double> limits_;
-  std::vector<double> values_;  ///< A typical reading of each bin.
+  std::vector<double> values_{0};  ///< A typical reading of each bin.
 };
 
 }  // namespace etalonic::iei::trees

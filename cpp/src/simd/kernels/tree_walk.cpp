@@ -44,71 +44,93 @@ inline bool searched(const LimitColumn& column) noexcept {
   return column.limits.size() > 5 * lanes<double>;
 }
 
-template <class T>
-bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns,
-               RowMask* masks) noexcept {
-  for (const LimitColumn& column : columns) {
-    if (searched(column))
-      std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
+/// Fills one word of the column's masks, or marks each row's rank there. Returns the missing rows.
+inline std::uint64_t mask_word(const double* values, const LimitColumn& column, RowMask* masks,
+                               std::size_t word) noexcept {
+  const std::uint64_t present = at_most(values, std::numeric_limits<double>::infinity());
+  if (searched(column)) {
+    std::uint32_t ranks[64];
+    for (std::size_t i = 0; i < 64; i += 8) iei::trees::rank<8>(column.limits, values + i, ranks + i);
+#pragma GCC unroll 64
+    for (std::size_t i = 0; i < 64; ++i) masks[ranks[i]].words[word] |= std::uint64_t{1} << i;
+  } else {
+    for (std::size_t i = 0; i < column.limits.size(); ++i) {
+      masks[i + 1].words[word] = present & ~at_most(values, column.limits[i]);
+    }
   }
-  std::uint64_t any_missing = 0;
+  return masks[0].words[word] = ~present;
+}
+
+template <class T>
+bool mask_group(MatrixView<const T> rows, std::span<const LimitColumn> columns, RowMask* masks) noexcept {
+  for (const LimitColumn& column : columns) {
+    if (searched(column)) std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
+  }
+  std::uint64_t missing = 0;
   alignas(64) double values[64]{};
-  for (std::size_t first = 0, word = 0; first < rows.rows(); first += 64, ++word) {
+  for (std::size_t first = 0; first < rows.rows(); first += 64) {
     const std::size_t count = std::min<std::size_t>(64, rows.rows() - first);
     for (const LimitColumn& column : columns) {
-      RowMask* own = masks + column.first_mask;
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < count; ++i) values[i] = rows(first + i, column.feature);
-      const std::uint64_t present = at_most(values, std::numeric_limits<double>::infinity());
-      if (searched(column)) {
-        std::uint32_t ranks[64];
-        for (std::size_t i = 0; i < 64; i += 8)
-          iei::trees::rank<8>(column.limits, values + i, ranks + i);
-#pragma GCC unroll 64
-        for (std::size_t i = 0; i < 64; ++i) own[ranks[i]].words[word] |= std::uint64_t{1} << i;
-      } else {
-        for (std::size_t i = 0; i < column.limits.size(); ++i) {
-          own[i + 1].words[word] = present & ~at_most(values, column.limits[i]);
-        }
-      }
-      own[0].words[word] = ~present;
-      any_missing |= ~present;
+      missing |= mask_word(values, column, masks + column.first_mask, first / 64);
     }
   }
   for (const LimitColumn& column : columns) {
     if (!searched(column)) continue;
     RowMask* above = masks + column.first_mask + 1;
-    for (std::size_t i = column.limits.size() - 1; i-- > 0;) {
-      for (std::size_t p = 0; p < parts; ++p)
-        set_part(above[i], p, part(above[i], p) | part(above[i + 1], p));
+    Bits higher[parts]{};
+    for (std::size_t i = column.limits.size(); i-- > 0;) {
+      for (std::size_t p = 0; p < parts; ++p) set_part(above[i], p, higher[p] |= part(above[i], p));
     }
   }
-  return any_missing;
+  return missing;
 }
 
-/// Counts failures in binary from a start that makes the count overflow just past the radius.
+/// Takes the columns in groups whose masks stay in the cache.
+template <class T>
+bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns, RowMask* masks) noexcept {
+  constexpr std::size_t group_masks = (128 << 10) / sizeof(RowMask);
+  masks[no_rows] = {};
+  bool missing = false;
+  for (std::size_t first = 0, end = 0; first < columns.size(); first = end) {
+    while (end < columns.size() && columns[end].first_mask < columns[first].first_mask + group_masks) ++end;
+    missing |= mask_group(rows, columns.subspan(first, end - first), masks);
+  }
+  return missing;
+}
+
+template <bool with_missing>
+inline Bits failures(std::uint32_t code, CheckCodes checks, std::size_t check, const RowMask* masks,
+                     std::size_t p) noexcept {
+  Bits above = part(masks[code / 4], p);
+  if (with_missing) above |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
+  return above ^ all_or_none[code & 1];
+}
+
+/// Counts failures in binary, two checks at a time, from a start that makes the count overflow
+/// just past the radius.
 template <std::size_t digits, bool with_missing>
 [[gnu::always_inline]] inline void find_outside(const iei::Tree::Node& node, CheckCodes checks,
-                                                const RowMask* masks,
-                                                Bits (&outside)[parts]) noexcept {
+                                                const RowMask* masks, Bits (&outside)[parts]) noexcept {
   Bits counter[parts][digits];
 #pragma GCC unroll 8
   for (std::size_t digit = 0; digit < digits; ++digit) {
-    for (std::size_t p = 0; p < parts; ++p)
-      counter[p][digit] = all_or_none[~node.radius >> digit & 1];
+    for (std::size_t p = 0; p < parts; ++p) counter[p][digit] = all_or_none[~node.radius >> digit & 1];
   }
-  for (std::size_t check = node.first; check < node.first + node.count; ++check) {
-    const std::uint32_t code = checks.codes[check];
+  const std::size_t end = node.first + node.count;
+  for (std::size_t check = node.first; check < end; check += 2) {
+    const std::uint32_t first = checks.codes[check], second = checks.codes[check + 1] & -std::uint32_t(check + 1 < end);
 #pragma GCC unroll 8
     for (std::size_t p = 0; p < parts; ++p) {
-      Bits carry = part(masks[code / 4], p);
-      if (with_missing)
-        carry |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
-      carry ^= all_or_none[code & 1];
+      const Bits a = failures<with_missing>(first, checks, check, masks, p);
+      const Bits b = failures<with_missing>(second, checks, check + 1, masks, p);
+      Bits carry = (a & b) | (counter[p][0] & (a ^ b));
+      counter[p][0] ^= a ^ b;
 #pragma GCC unroll 8
-      for (Bits& digit : counter[p]) {
-        const Bits next = digit & carry;
-        digit ^= carry;
+      for (std::size_t digit = 1; digit < digits; ++digit) {
+        const Bits next = counter[p][digit] & carry;
+        counter[p][digit] ^= carry;
         carry = next;
       }
       outside[p] |= carry;
