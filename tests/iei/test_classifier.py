@@ -11,6 +11,7 @@ from etalonic import iei
 from etalonic.errors import InputError
 from reference.stages import Learner
 
+pytestmark = pytest.mark.filterwarnings("ignore:no container was found")
 STAGES = ["class_levels", "feature_levels", "feature_tolerances"]
 
 
@@ -92,9 +93,24 @@ def test_units_do_not_matter_and_the_best_base_is_chosen():
     assert np.array_equal(
         iei.ContainerClassifier().fit(rescaled, y).memberships(rescaled), fitted.memberships(X)
     )
-    sweeps = [iei.ContainerClassifier(base=k).fit(X, y).history_[0].criterion for k in range(3)]
-    assert fitted.base_ == np.argmax(sweeps)
+    assert fitted.score(X, y) == max(
+        iei.ContainerClassifier(base=k).fit(X, y).score(X, y) for k in range(3)
+    )
+    assert np.array_equal(
+        iei.ContainerClassifier(n_jobs=3).fit(X, y).references_, fitted.references_
+    )
+    np.testing.assert_allclose(iei.ContainerClassifier(deltas=[1]).fit(X, y).tolerances_, X.std(0))
     assert cross_val_score(fitted, X, y).mean() > 0.85
+
+
+def test_a_class_that_can_never_be_predicted_is_named():
+    (sound, worn), _, _ = simulated(0, 2, 20, 30, apart=3)
+    labels = np.repeat(["sound", "twin", "worn"], [20, 20, 21])
+    with pytest.warns(UserWarning, match=r"for the classes \['sound', 'twin'\]"):
+        fitted = iei.ContainerClassifier(feature_levels=False, class_levels=False).fit(
+            np.r_[sound, sound, worn], labels
+        )
+    assert fitted.without_container_ == ["sound", "twin"]
 
 
 def test_without_containers_the_nearest_reference_answers():

@@ -136,7 +136,7 @@ def test_both_hold_up_beside_scikit_learn(noise):
 def test_noise_is_pruned_away_and_exclusive_or_is_not():
     rng = np.random.default_rng(0)
     X, noise = rng.uniform(-1, 1, (3000, 3)), rng.integers(2, size=3000)
-    assert ContainerTreeClassifier().fit(X, noise).n_containers_ < 10
+    assert ContainerTreeClassifier().fit(X, noise).n_containers_ == 0
     assert ContainerTreeClassifier(pruning=0).fit(X, noise).n_containers_ > 100
     y = X[:, 0] * X[:, 1] > 0
     assert ContainerTreeClassifier().fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]) > 0.93

@@ -47,10 +47,11 @@ struct TreeWalkKernels {
                       RowMask* masks) noexcept;
   bool (*mask_doubles)(MatrixView<const double> rows, std::span<const LimitColumn> columns,
                        RowMask* masks) noexcept;
-  /// Sends `rows` down the tree and returns the number of leaves that they reach.
+  /// Sends `rows` down the tree. Those that end in a leaf of one class are added to its `votes`.
+  /// The other leaves that rows reach are left in `visits`, and their number is returned.
   /// `checks.missing_masks` is null when nothing is missing.
-  std::size_t (*walk)(const iei::Tree::Node* nodes, CheckCodes checks, const RowMask* masks,
-                      const RowMask& rows, Visits& visits) noexcept;
+  std::size_t (*walk)(const iei::Tree& tree, CheckCodes checks, const RowMask* masks,
+                      const RowMask& rows, RowMask* votes, Visits& visits) noexcept;
   /// A counter is `digits` masks that hold a binary number for each row. Each counter gains 1
   /// where its mask in `votes` is set, and `votes` is cleared.
   void (*count)(std::span<RowMask> votes, RowMask* counters, std::size_t digits) noexcept;

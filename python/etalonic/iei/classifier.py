@@ -1,5 +1,6 @@
 """The information-extreme classifier: one container for each class."""
 
+import warnings
 from math import inf
 from typing import Any, NamedTuple, Self
 
@@ -33,10 +34,11 @@ class ContainerClassifier(ModelClassifier):
     deltas, levels, criterion
         As in `sweep`.
     base
-        The label of the class whose means are the centre of the tolerance field. By default, the
-        class whose sweep scores best.
+        The label of the class whose means are the centre of the tolerance field. By default the
+        ten largest classes are tried, and the one with the fewest training errors is kept.
     scale
-        A factor on delta: one for all columns, or one for each. By default, each column's spread.
+        A factor on delta: one for all columns, or one for each. By default, the column's standard
+        deviation.
     class_levels, feature_levels, feature_tolerances
         The stages to run: a selection level for each class; a level for each feature, which flips
         reference bits; a tolerance for each feature.
@@ -108,6 +110,12 @@ class ContainerClassifier(ModelClassifier):
         self.without_container_ = self.classes_[radii == 0].tolist()
         self.history_ = [StageResult(*result) for result in history]
         self.criterion_ = self.history_[-1].criterion
+        if self.without_container_ and radii.any():
+            warnings.warn(
+                f"no container was found for the classes {self.without_container_}, so they will "
+                "never be predicted; ContainerForestClassifier has no such limit",
+                stacklevel=2,
+            )
         return self
 
     def memberships(self, X: Any) -> NDArray[Any]:

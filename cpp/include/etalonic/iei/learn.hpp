@@ -19,9 +19,9 @@ std::string_view name(Stage stage) noexcept;
 struct LearnOptions {
   std::vector<double> deltas{};  ///< As in SweepOptions, and likewise the levels.
   std::vector<double> levels{};
-  /// By default, the class whose sweep scores best.
+  /// By default, the one of the ten largest classes that leads to the fewest training errors.
   std::optional<std::size_t> base{};
-  /// A factor on delta for each column. Empty: the column's spread.
+  /// A factor on delta for each column. Empty: the column's standard deviation.
   std::vector<double> scale{};
   Criterion criterion = Criterion::shannon;
   bool class_levels = true;

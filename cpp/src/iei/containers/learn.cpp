@@ -2,78 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
+#include <utility>
 
 #include "etalonic/error.hpp"
+#include "iei/containers/classes.hpp"
 #include "iei/containers/stages.hpp"
-#include "iei/trees/rank.hpp"
+#include "iei/rank.hpp"
+#include "runtime/aligned.hpp"
 #include "runtime/parallel.hpp"
 
 namespace etalonic::iei {
 namespace {
 
 constexpr std::size_t max_deltas = 65'000;
-
-/// A copy of the rows in class order.
-template <class T>
-struct Classes {
-  std::vector<std::size_t> starts;
-  Matrix<T> rows;
-  std::vector<Rows> blocks;
-
-  Classes(MatrixView<const T> values, const LabelledRows& data)
-      : starts(data.classes + 1), rows(values.rows(), values.columns()) {
-    for (const std::int32_t label : data.labels) ++starts[label + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<std::size_t> next = starts;
-    for (std::size_t row = 0; row < values.rows(); ++row) {
-      const auto readings = values.row(row);
-      const auto gap = std::ranges::find_if(readings, [](T x) { return std::isnan(x); });
-      require(gap == readings.end(), "the reading is missing",
-              {.row = row, .column = std::size_t(gap - readings.begin())});
-      std::ranges::copy(readings, rows.row(next[data.labels[row]]++).begin());
-    }
-    for (std::size_t k = 0; k < data.classes; ++k)
-      blocks.emplace_back(rows.view().block(starts[k], starts[k + 1] - starts[k]));
-  }
-};
-
-/// The mean absolute deviation of each column.
-template <class T>
-std::vector<double> spreads(const Matrix<T>& rows) {
-  std::vector<double> means(rows.columns()), deviations(rows.columns());
-  const double share = 1 / double(rows.rows());
-  // Offsets from the first row keep the spread of a constant column at exactly 0.
-  const auto offset = [&](std::size_t row, std::size_t i) {
-    return double(rows(row, i)) - rows(0, i);
-  };
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
-    for (std::size_t i = 0; i < means.size(); ++i) means[i] += share * offset(row, i);
-  }
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
-    for (std::size_t i = 0; i < means.size(); ++i)
-      deviations[i] += share * std::abs(offset(row, i) - means[i]);
-  }
-  return deviations;
-}
-
-std::pair<std::size_t, Sweep> best_sweep(const std::vector<Rows>& classes,
-                                         const LearnOptions& options,
-                                         const std::vector<double>& scale,
-                                         const Execution& execution) {
-  const std::size_t tries = options.base ? 1 : classes.size();
-  std::pair<std::size_t, Sweep> best;
-  for (std::size_t i = 0; i < tries; ++i) {
-    const std::size_t base = options.base.value_or(i);
-    Sweep swept = sweep(classes, {options.deltas, options.levels, base, scale, options.criterion},
-                        execution.part(double(i) / double(tries), double(i + 1) / double(tries)));
-    const SweepPoint point = swept.best.value_or(SweepPoint{}),
-                     held = best.second.best.value_or(SweepPoint{});
-    if (i == 0 || better(point.criterion, point.compactness, held.criterion, held.compactness))
-      best = {base, std::move(swept)};
-  }
-  return best;
-}
 
 template <class T>
 Matrix<Step> entry_steps(const Matrix<T>& rows, const Sweep& swept, const Execution& execution) {
@@ -90,7 +33,7 @@ Matrix<Step> entry_steps(const Matrix<T>& rows, const Sweep& swept, const Execut
                    std::uint32_t steps[batch];
                    for (std::size_t i = 0; i < count; ++i)
                      deviations[i] = std::abs(rows(first + i, feature) - swept.centre[feature]);
-                   trees::rank<batch, double>(widths, deviations, steps);
+                   rank<batch, double>(widths, deviations, steps);
                    std::copy_n(steps, count, &entries(feature, first));
                  }
                });
@@ -110,9 +53,12 @@ Containers containers_at(const Arrangement& arrangement, const Sweep& swept,
 }
 
 template <class T>
-Learned learn(const Classes<T>& classes, const LearnOptions& options, const Execution& execution) {
-  const std::vector<double> scale = options.scale.empty() ? spreads(classes.rows) : options.scale;
-  auto [base, swept] = best_sweep(classes.blocks, options, scale, execution.part(0, 0.5));
+Learned learn_from(const SortedClasses<T>& classes, std::size_t base,
+                   const std::vector<double>& scale, const LearnOptions& options,
+                   const Execution& execution) {
+  Sweep swept =
+      sweep(classes.blocks, {options.deltas, options.levels, base, scale, options.criterion},
+            execution.part(0, 0.5));
   std::ranges::sort(swept.deltas);
   std::ranges::sort(swept.levels);
   // With no container anywhere, the stages start from an ordinary point and may yet find one.
@@ -144,6 +90,51 @@ Learned learn(const Classes<T>& classes, const LearnOptions& options, const Exec
           std::move(history)};
 }
 
+/// The classes to try as the base: all of them or, of many, the largest.
+std::vector<std::size_t> bases_to_try(const std::vector<Rows>& classes) {
+  constexpr std::size_t most = 10;
+  std::vector<std::size_t> bases(classes.size());
+  std::iota(bases.begin(), bases.end(), 0);
+  std::ranges::stable_sort(bases, std::greater{}, [&](std::size_t k) { return classes[k].rows; });
+  bases.resize(std::min(most, bases.size()));
+  return bases;
+}
+
+template <class T>
+std::size_t recognised_rows(const Containers& containers, const SortedClasses<T>& classes) {
+  AlignedVector<std::byte> scratch(containers.scratch_bytes());
+  Matrix<T> scores(64, containers.classes());
+  std::size_t right = 0;
+  for (std::size_t k = 0; k < containers.classes(); ++k) {
+    for (std::size_t first = classes.starts[k]; first < classes.starts[k + 1];
+         first += scores.rows()) {
+      const std::size_t count = std::min(scores.rows(), classes.starts[k + 1] - first);
+      containers.predict<T>(classes.rows.view().block(first, count), scores, scratch.data());
+      for (std::size_t i = 0; i < count; ++i)
+        right += &*std::ranges::max_element(scores.row(i)) == &scores(i, k);
+    }
+  }
+  return right;
+}
+
+template <class T>
+Learned learn(const SortedClasses<T>& classes, const LearnOptions& options,
+              const Execution& execution) {
+  const std::vector<double> scale = options.scale.empty() ? spreads(classes.rows) : options.scale;
+  if (options.base) return learn_from(classes, *options.base, scale, options, execution);
+
+  // The criterion sees only each class's neighbour, so the exam is the better judge of a base.
+  const std::vector<std::size_t> bases = bases_to_try(classes.blocks);
+  std::vector<std::optional<Learned>> tried(bases.size());
+  std::vector<std::size_t> right(bases.size());
+  parallel_for(bases.size(), execution, [&](const Task& task) {
+    const Execution alone{1, [&](double done) { task.checkpoint(done); }};
+    tried[task.index] = learn_from(classes, bases[task.index], scale, options, alone);
+    right[task.index] = recognised_rows(tried[task.index]->containers, classes);
+  });
+  return *std::move(tried[std::size_t(std::ranges::max_element(right) - right.begin())]);
+}
+
 }  // namespace
 
 std::string_view name(Stage stage) noexcept {
@@ -157,8 +148,9 @@ Learned learn_containers(const LabelledRows& data, const LearnOptions& options,
   validate(data);
   require(data.classes > 1, "containers need at least two classes, but there is only one class");
   require(options.deltas.size() <= max_deltas, "give at most 65,000 deltas");
-  return std::visit([&](auto values) { return learn(Classes(values, data), options, execution); },
-                    data.values);
+  return std::visit(
+      [&](auto values) { return learn(SortedClasses(values, data), options, execution); },
+      data.values);
 }
 
 }  // namespace etalonic::iei

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "etalonic/error.hpp"
 #include "etalonic/iei/grow.hpp"
@@ -33,10 +34,7 @@ struct Account {
 class Grower {
  public:
   Grower(const TrainingSet& data, const TreeOptions& options)
-      : data_(data),
-        options_(options),
-        check_price_(options.pruning * (std::log(double(data.features())) + 2)),
-        sapling_(data, options.limits) {}
+      : data_(data), options_(options), sapling_(data, options.limits) {}
 
   Tree grow(const Execution& execution) {
     const auto all_rows = double(data_.all().size());
@@ -65,7 +63,14 @@ class Grower {
 
  private:
   /// Some patterns, such as exclusive or, pay only a few levels down.
-  static constexpr int full_patience = 5;
+  static constexpr int full_patience = 8;
+
+  /// The nats that it takes to name a feature and one of its limits. Neighbouring limits are
+  /// alike, so only about a third of them count.
+  double check_price(Rows rows) const noexcept {
+    const double limits = double(std::clamp<std::size_t>(rows.size(), 3, 255)) / 3;
+    return options_.pruning * std::log(double(data_.features()) * limits);
+  }
 
   Proposal propose(std::size_t node, const Task& task) {
     const Rows rows = sapling_.rows(node);
@@ -77,7 +82,7 @@ class Grower {
     accounts_[node].leading_class = runs[leader].label;
     const double uncertainty = entropy(weights);
     if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 ||
-        uncertainty <= check_price_)
+        uncertainty <= check_price(rows))
       return {};
 
     const CodedSample coded(data_, runs);
@@ -106,7 +111,8 @@ class Grower {
     for (std::size_t i = 0; i < cuts.size(); ++i) {
       proposal.container.add(cuts.subspan(i, 1), data_, rows);
       proposal.gain = proposal.container.fit_radius(data_, runs, options_.limits.min_leaf_weight);
-      proposal.profit = std::max(proposal.profit, proposal.gain - check_price_ * double(i + 1));
+      proposal.profit =
+          std::max(proposal.profit, proposal.gain - check_price(rows) * double(i + 1));
     }
     return proposal;
   }
@@ -150,7 +156,6 @@ class Grower {
 
   const TrainingSet& data_;
   const TreeOptions& options_;
-  const double check_price_;  ///< The nats that it takes to name a feature and a limit.
   Sapling sapling_;
   std::vector<Account> accounts_{{full_patience}};
 };

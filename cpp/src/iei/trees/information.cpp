@@ -32,13 +32,26 @@ Division best_division(MatrixView<const double> histogram, double least) {
   double total = 0;
   for (std::size_t label = 0; label < histogram.rows(); ++label) {
     const double* counts = histogram.row(label).data();
-    double own = 0, below = 0;
-    for (std::size_t step = 0; step < steps; ++step) own += counts[step];
-    const double whole = x_log_x(own);
+    double own = 0;
+    bool whole_numbers = true;
     for (std::size_t step = 0; step < steps; ++step) {
-      below += counts[step];
+      own += counts[step];
       weights[step] += counts[step];
-      terms[step] += x_log_x(below) + x_log_x(own - below) - whole;
+      whole_numbers &= x_log_x.is_listed(counts[step]);
+    }
+    const double undivided = x_log_x(own);
+    if (whole_numbers && x_log_x.is_listed(own)) {
+      for (int step = 0, below = 0; step < int(steps); ++step) {
+        below += int(counts[step]);
+        terms[step] += x_log_x.listed(below) + x_log_x.listed(int(own) - below) - undivided;
+      }
+    } else {
+      double below = 0, term = 0;
+      for (std::size_t step = 0; step < steps; ++step) {
+        below += counts[step];
+        if (counts[step] > 0) term = x_log_x(below) + x_log_x(own - below) - undivided;
+        terms[step] += term;
+      }
     }
     total += own;
   }

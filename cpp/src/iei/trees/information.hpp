@@ -1,6 +1,7 @@
 // The information that a division of weighted rows gives about their classes, in nats.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -16,9 +17,13 @@ const std::array<double, 4096>& x_log_x_table();
 /// Computes x ln x. Most weights are small whole numbers, and those are looked up.
 class XLogX {
  public:
+  bool is_listed(double x) const noexcept {
+    const double kept = std::min(std::abs(x), double(table_.size() - 1));
+    return double(int(kept)) == x;
+  }
+  double listed(int x) const noexcept { return table_[x]; }
   double operator()(double x) const noexcept {
-    if (x < double(table_.size()) && x >= 0 && double(int(x)) == x) return table_[int(x)];
-    return x > 0 ? x * std::log(x) : 0;
+    return is_listed(x) ? listed(int(x)) : x > 0 ? x * std::log(x) : 0;
   }
 
  private:

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <type_traits>
+#include <utility>
 
 #include "etalonic/error.hpp"
 #include "iei/trees/compiled.hpp"
@@ -45,11 +46,28 @@ void add_leaf(const Tree& tree, const Tree::Node& leaf, const double* shares, do
 
 template <class T>
 void Forest::Compiled::add_row(const T* row, double* sums) const noexcept {
-  for (std::size_t index = 0; index < trees.size(); ++index) {
-    const Tree& tree = trees[index];
-    const Tree::Node* node = tree.nodes.data();
-    while (!node->is_leaf()) node = &tree.nodes[tree.child(*node, row)];
-    add_leaf(tree, *node, lookups[index].shares.data(), sums);
+  // Several trees take a step in turn, so that one's next checks load while another's are read.
+  constexpr std::size_t together = 8;
+  for (std::size_t first = 0; first < trees.size(); first += together) {
+    struct {
+      std::size_t tree;
+      const Tree::Node* node;
+    } places[together];
+    std::size_t walking = std::min(together, trees.size() - first);
+    for (std::size_t i = 0; i < walking; ++i)
+      places[i] = {first + i, trees[first + i].nodes.data()};
+    while (walking > 0) {
+      for (const auto [index, node] : std::span(places, std::exchange(walking, 0))) {
+        const Tree& tree = trees[index];
+        if (node->is_leaf()) {
+          add_leaf(tree, *node, lookups[index].shares.data(), sums);
+          continue;
+        }
+        const Tree::Node* next = &tree.nodes[tree.child(*node, row)];
+        __builtin_prefetch(tree.checks.data() + (next->is_leaf() ? 0 : next->first));
+        places[walking++] = {index, next};
+      }
+    }
   }
 }
 
@@ -74,16 +92,10 @@ void Forest::Compiled::add_block(MatrixView<const T> rows, const Scratch& scratc
     const simd::CheckCodes checks{lookup.codes.data(),
                                   missing ? lookup.missing_masks.data() : nullptr};
     const std::size_t leaves =
-        kernels.walk(tree.nodes.data(), checks, scratch.masks, everyone, scratch.visits);
+        kernels.walk(tree, checks, scratch.masks, everyone, scratch.votes, scratch.visits);
     for (std::size_t i = 0; i < leaves; ++i) {
       const Tree::Node& leaf = tree.nodes[scratch.visits.nodes[0][i]];
-      const RowMask reached = scratch.visits.rows[0][i];
-      if (leaf.count == 1) {
-        RowMask& votes = scratch.votes[tree.weights[leaf.first].label];
-        for (std::size_t word = 0; word < std::size(votes.words); ++word)
-          votes.words[word] |= reached.words[word];
-        continue;
-      }
+      const RowMask& reached = scratch.visits.rows[0][i];
       for (std::size_t word = 0; word < std::size(reached.words); ++word) {
         for (std::uint64_t bits = reached.words[word]; bits; bits &= bits - 1) {
           const std::size_t row = 64 * word + std::countr_zero(bits);

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "etalonic/error.hpp"
-#include "iei/trees/rank.hpp"
+#include "iei/rank.hpp"
 #include "runtime/aligned.hpp"
 #include "runtime/parallel.hpp"
 

@@ -1,6 +1,6 @@
 #include "simd/tree_walk.hpp"
 
-#include "iei/trees/rank.hpp"
+#include "iei/rank.hpp"
 
 #include "simd/tier_begin.hpp"
 
@@ -50,7 +50,7 @@ inline std::uint64_t mask_word(const double* values, const LimitColumn& column, 
   const std::uint64_t present = at_most(values, std::numeric_limits<double>::infinity());
   if (searched(column)) {
     std::uint32_t ranks[64];
-    for (std::size_t i = 0; i < 64; i += 8) iei::trees::rank<8>(column.limits, values + i, ranks + i);
+    for (std::size_t i = 0; i < 64; i += 8) iei::rank<8>(column.limits, values + i, ranks + i);
 #pragma GCC unroll 64
     for (std::size_t i = 0; i < 64; ++i) masks[ranks[i]].words[word] |= std::uint64_t{1} << i;
   } else {
@@ -62,9 +62,11 @@ inline std::uint64_t mask_word(const double* values, const LimitColumn& column, 
 }
 
 template <class T>
-bool mask_group(MatrixView<const T> rows, std::span<const LimitColumn> columns, RowMask* masks) noexcept {
+bool mask_group(MatrixView<const T> rows, std::span<const LimitColumn> columns,
+                RowMask* masks) noexcept {
   for (const LimitColumn& column : columns) {
-    if (searched(column)) std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
+    if (searched(column))
+      std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
   }
   std::uint64_t missing = 0;
   alignas(64) double values[64]{};
@@ -89,12 +91,15 @@ bool mask_group(MatrixView<const T> rows, std::span<const LimitColumn> columns, 
 
 /// Takes the columns in groups whose masks stay in the cache.
 template <class T>
-bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns, RowMask* masks) noexcept {
+bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns,
+               RowMask* masks) noexcept {
   constexpr std::size_t group_masks = (128 << 10) / sizeof(RowMask);
   masks[no_rows] = {};
   bool missing = false;
   for (std::size_t first = 0, end = 0; first < columns.size(); first = end) {
-    while (end < columns.size() && columns[end].first_mask < columns[first].first_mask + group_masks) ++end;
+    while (end < columns.size() &&
+           columns[end].first_mask < columns[first].first_mask + group_masks)
+      ++end;
     missing |= mask_group(rows, columns.subspan(first, end - first), masks);
   }
   return missing;
@@ -104,7 +109,8 @@ template <bool with_missing>
 inline Bits failures(std::uint32_t code, CheckCodes checks, std::size_t check, const RowMask* masks,
                      std::size_t p) noexcept {
   Bits above = part(masks[code / 4], p);
-  if (with_missing) above |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
+  if (with_missing)
+    above |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
   return above ^ all_or_none[code & 1];
 }
 
@@ -112,15 +118,18 @@ inline Bits failures(std::uint32_t code, CheckCodes checks, std::size_t check, c
 /// just past the radius.
 template <std::size_t digits, bool with_missing>
 [[gnu::always_inline]] inline void find_outside(const iei::Tree::Node& node, CheckCodes checks,
-                                                const RowMask* masks, Bits (&outside)[parts]) noexcept {
+                                                const RowMask* masks,
+                                                Bits (&outside)[parts]) noexcept {
   Bits counter[parts][digits];
 #pragma GCC unroll 8
   for (std::size_t digit = 0; digit < digits; ++digit) {
-    for (std::size_t p = 0; p < parts; ++p) counter[p][digit] = all_or_none[~node.radius >> digit & 1];
+    for (std::size_t p = 0; p < parts; ++p)
+      counter[p][digit] = all_or_none[~node.radius >> digit & 1];
   }
   const std::size_t end = node.first + node.count;
   for (std::size_t check = node.first; check < end; check += 2) {
-    const std::uint32_t first = checks.codes[check], second = checks.codes[check + 1] & -std::uint32_t(check + 1 < end);
+    const std::uint32_t first = checks.codes[check],
+                        second = checks.codes[check + 1] & -std::uint32_t(check + 1 < end);
 #pragma GCC unroll 8
     for (std::size_t p = 0; p < parts; ++p) {
       const Bits a = failures<with_missing>(first, checks, check, masks, p);
@@ -173,10 +182,26 @@ std::size_t walk_levels(const iei::Tree::Node* nodes, CheckCodes checks, const R
   return leaves;
 }
 
-std::size_t walk(const iei::Tree::Node* nodes, CheckCodes checks, const RowMask* masks,
-                 const RowMask& rows, Visits& visits) noexcept {
-  return checks.missing_masks ? walk_levels<true>(nodes, checks, masks, rows, visits)
-                              : walk_levels<false>(nodes, checks, masks, rows, visits);
+std::size_t walk(const iei::Tree& tree, CheckCodes checks, const RowMask* masks,
+                 const RowMask& rows, RowMask* votes, Visits& visits) noexcept {
+  const iei::Tree::Node* nodes = tree.nodes.data();
+  const iei::ClassWeight* weights = tree.weights.data();
+  const std::size_t leaves = checks.missing_masks
+                                 ? walk_levels<true>(nodes, checks, masks, rows, visits)
+                                 : walk_levels<false>(nodes, checks, masks, rows, visits);
+  std::size_t mixed = 0;
+  for (std::size_t i = 0; i < leaves; ++i) {
+    const iei::Tree::Node& leaf = nodes[visits.nodes[0][i]];
+    const RowMask& reached = visits.rows[0][i];
+    if (leaf.count == 1) {
+      RowMask& vote = votes[weights[leaf.first].label];
+      for (std::size_t p = 0; p < parts; ++p) set_part(vote, p, part(vote, p) | part(reached, p));
+    } else {
+      visits.rows[0][mixed] = reached;
+      visits.nodes[0][mixed++] = visits.nodes[0][i];
+    }
+  }
+  return mixed;
 }
 
 void count(std::span<RowMask> votes, RowMask* counters, std::size_t digits) noexcept {

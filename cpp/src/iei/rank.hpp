@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-namespace etalonic::iei::trees {
+namespace etalonic::iei {
 
 /// For `count` values, how many of the sorted, non-empty `limits` each exceeds; 0 for NaN.
 /// The searches are free of branches and run side by side, which hides their waits for memory.
@@ -28,4 +28,4 @@ template <std::size_t count, class T>
   }
 }
 
-}  // namespace etalonic::iei::trees
+}  // namespace etalonic::iei
