@@ -96,4 +96,4 @@ def test_misuse_is_refused(ovens):
     with pytest.raises(InputError, match="infinite"):
         iei.explain_row(model, [np.inf, 1])
     with pytest.raises(InputError, match="not a container tree"):
-        iei.checklists(iei.ContainerClassifier().fit(*ovens).model_)
+        iei.checklists(iei.ContainerClassifier().fit(*load_wine(return_X_y=True)).model_)
