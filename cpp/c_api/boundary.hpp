@@ -7,6 +7,7 @@
 
 struct etalonic_model {
   etalonic::Model model;
+  std::size_t outputs = model.output().names.size();
 };
 
 namespace etalonic::c_api {

@@ -56,9 +56,7 @@ const char* etalonic_category_name(const etalonic_model* model, size_t input, si
   return found ? text_at(found->categories, code) : nullptr;
 }
 
-size_t etalonic_output_count(const etalonic_model* model) {
-  return model ? model->model.output().names.size() : 0;
-}
+size_t etalonic_output_count(const etalonic_model* model) { return model ? model->outputs : 0; }
 
 const char* etalonic_output_name(const etalonic_model* model, size_t output) {
   return model ? text_at(model->model.output().names, output) : nullptr;

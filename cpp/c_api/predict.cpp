@@ -21,12 +21,24 @@ Results<T> results(const Model& model, std::size_t count, T* scores, std::int32_
 }
 
 template <class T>
+[[gnu::noinline]] void predict_rows(const etalonic_model* handle, const T* rows, std::size_t count,
+                                    std::size_t columns, T* scores, std::int32_t* classes,
+                                    std::uint8_t* status) {
+  const Model& model = given(handle, "model")->model;
+  model.predict(MatrixView(count > 0 ? given(rows, "rows") : rows, count, columns),
+                results(model, count, scores, classes, status), workspace);
+}
+
+template <class T>
 int predict(const etalonic_model* handle, const T* rows, std::size_t count, std::size_t columns,
             T* scores, std::int32_t* classes, std::uint8_t* status) noexcept {
   return guarded([&] {
-    const Model& model = given(handle, "model")->model;
-    model.predict(MatrixView(count > 0 ? given(rows, "rows") : rows, count, columns),
-                  results(model, count, scores, classes, status), workspace);
+    if (!(count == 1 && handle && rows && scores && status)) {
+      return predict_rows(handle, rows, count, columns, scores, classes, status);
+    }
+    const std::span row_scores(scores, handle->outputs);
+    *status = std::uint8_t(handle->model.predict({rows, columns}, row_scores, workspace));
+    if (classes) *classes = handle->model.choose(row_scores);
   });
 }
 

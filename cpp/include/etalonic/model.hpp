@@ -57,12 +57,13 @@ class Workspace {
 
   /// At least this many bytes, aligned to a cache line.
   std::byte* reserve(std::size_t bytes) {
-    if (lines_.size() * sizeof(Line) < bytes) [[unlikely]]
-      lines_.resize(bytes / sizeof(Line) + 1);
+    if (lines_.size() * sizeof(Line) < bytes) grow(bytes);
     return reinterpret_cast<std::byte*>(lines_.data());
   }
 
  private:
+  void grow(std::size_t bytes);
+
   struct alignas(64) Line {
     std::byte bytes[64];
   };

@@ -4,6 +4,8 @@ namespace etalonic {
 
 Workspace::Workspace(const Model& model) { reserve(model.plan_->workspace_bytes); }
 
+void Workspace::grow(std::size_t bytes) { lines_.resize(bytes / sizeof(Line) + 1); }
+
 Model::Model(model::Parts parts) : plan_(std::make_shared<model::Plan>(std::move(parts))) {}
 
 const model::Parts& Model::parts() const noexcept { return plan_->parts; }

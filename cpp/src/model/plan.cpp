@@ -104,7 +104,9 @@ Plan::Plan(Parts unchecked) : parts(std::move(unchecked)), traits(parts.predicto
 
   bounds = {bounds_of<float>(inputs), bounds_of<double>(inputs)};
   for (const Feature& feature : features) longest_lag = std::max(longest_lag, feature.lag);
-  has_categories = std::ranges::any_of(inputs, [](auto& in) { return !in.categories.empty(); });
+  bounds_suffice = longest_lag == 0 &&
+                   std::ranges::all_of(inputs, [](auto& in) { return in.categories.empty(); });
+  direct_width = bounds_suffice && features.empty() && !parts.tiles ? width : 0;
   const auto imputes = [](const Feature& feature) { return feature.impute.has_value(); };
   takes_missing =
       traits.takes_missing || (!features.empty() && std::ranges::all_of(features, imputes));

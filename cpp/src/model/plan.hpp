@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/predictor.hpp"
+#include "simd/screening.hpp"
 
 namespace etalonic::model {
 
@@ -13,6 +14,7 @@ namespace etalonic::model {
 template <class T>
 struct Bounds {
   std::vector<T> low, high;
+  simd::Screening<T> kernels = simd::screening<T>();  // every tier gives the same verdicts
 };
 
 /// A model's parts, checked, and what prediction would otherwise work out on every call.
@@ -24,7 +26,9 @@ struct Plan {
   std::size_t width;  ///< The number of inputs.
   std::tuple<Bounds<float>, Bounds<double>> bounds;
   std::size_t longest_lag = 0;
-  bool has_categories = false;
+  bool bounds_suffice;  ///< Whether a row within the bounds is ok: no lags and no categories.
+  /// The width of rows that go straight to the predictor and have only bounds to meet, else 0.
+  std::size_t direct_width;
   bool takes_missing = false;  ///< Whether any reading at all may be missing.
   double row_nanoseconds;
   std::size_t block_rows;

@@ -32,17 +32,31 @@ void score(const Plan& plan, MatrixView<const T> rows, std::size_t first, Matrix
     make_features(plan.parts.features, rows, first, features);
     block = features;
   }
+  if (block.rows() == 1)
+    return plan.parts.predictor->predict_row(block.row(0), scores.row(0), memory);
   plan.parts.predictor->predict(block, scores, memory);
+}
+
+/// Kept out of line, so that the usual row pays for none of this.
+template <class T>
+[[gnu::noinline]] Status predict_any_row(const Plan& plan, std::span<const T> row,
+                                         std::span<T> scores, Workspace& workspace) {
+  check_width(plan, row.size());
+  require(scores.size() == plan.traits.scores, "give a score for every output");
+  const MatrixView<const T> rows(row.data(), 1, row.size());
+  score(plan, rows, 0, {scores.data(), 1, scores.size()}, workspace.reserve(plan.workspace_bytes));
+  return model::screen_row(plan, rows, 0, scores);
 }
 
 template <class T>
 Status predict_row(const Plan& plan, std::span<const T> row, std::span<T> scores,
                    Workspace& workspace) {
-  check_width(plan, row.size());
-  if (scores.size() != plan.traits.scores) throw InputError("give a score for every output");
-  const MatrixView<const T> rows(row.data(), 1, row.size());
-  score(plan, rows, 0, {scores.data(), 1, scores.size()}, workspace.reserve(plan.workspace_bytes));
-  return model::screen_row(plan, rows, 0, scores);
+  if (row.size() == plan.direct_width && !row.empty() && scores.size() == plan.traits.scores &&
+      model::in_bounds(plan, row.data())) {
+    plan.parts.predictor->predict_row(row, scores, workspace.reserve(plan.workspace_bytes));
+    if (!model::has_nan<T>(scores)) return Status::ok;
+  }
+  return predict_any_row(plan, row, scores, workspace);
 }
 
 template <class T>

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,12 @@ class Predictor {
                        std::byte* scratch) const noexcept = 0;
   virtual void predict(MatrixView<const double> rows, MatrixView<double> scores,
                        std::byte* scratch) const noexcept = 0;
+
+  /// One row. Override it where 20 ns matter: views pass through memory, and stall as they do.
+  virtual void predict_row(std::span<const float> row, std::span<float> scores,
+                           std::byte* scratch) const noexcept;
+  virtual void predict_row(std::span<const double> row, std::span<double> scores,
+                           std::byte* scratch) const noexcept;
 
   /// Adds all that the kind's read function needs. The key "kind" is taken.
   virtual void write(Writer& out) const = 0;

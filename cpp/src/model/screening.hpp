@@ -6,7 +6,6 @@
 #include <span>
 
 #include "model/plan.hpp"
-#include "simd/screening.hpp"
 
 namespace etalonic::model {
 
@@ -15,6 +14,20 @@ struct Finding {
   const char* fault = nullptr;  ///< For an unusable row: why, and in which column.
   std::optional<std::size_t> column{};
 };
+
+template <class T>
+bool has_nan(std::span<const T> scores) noexcept {
+  if (scores.size() == 1) return std::isnan(scores[0]);
+  int found = 0;  // a loop without an early exit is vectorised
+  for (const T score : scores) found |= std::isnan(score);
+  return found != 0;
+}
+
+template <class T>
+bool in_bounds(const Plan& plan, const T* row) noexcept {
+  const Bounds<T>& bounds = std::get<Bounds<T>>(plan.bounds);
+  return bounds.kernels.within(row, bounds.low.data(), bounds.high.data(), plan.width);
+}
 
 /// The full judgment, reading by reading. The functions below call it only when in doubt.
 template <class T>
@@ -41,7 +54,7 @@ Finding inspect(const Plan& plan, MatrixView<const T> rows, std::size_t row,
       }
     }
   }
-  if (std::ranges::any_of(scores, [](T score) { return std::isnan(score); })) {
+  if (has_nan(scores)) {
     return {Status::unusable, "the values are too large for this model to compute with"};
   }
   return {status};
@@ -51,13 +64,8 @@ Finding inspect(const Plan& plan, MatrixView<const T> rows, std::size_t row,
 template <class T>
 Status screen_row(const Plan& plan, MatrixView<const T> rows, std::size_t row,
                   std::span<T> scores) {
-  const Bounds<T>& bounds = std::get<Bounds<T>>(plan.bounds);
-  if (plan.longest_lag == 0 && !plan.has_categories &&
-      simd::screening<T>().within(&rows(row, 0), bounds.low.data(), bounds.high.data(),
-                                  plan.width) &&
-      std::ranges::none_of(scores, [](T score) { return std::isnan(score); })) {
+  if (plan.bounds_suffice && in_bounds(plan, &rows(row, 0)) && !has_nan<T>(scores))
     return Status::ok;
-  }
   const Status status = inspect<T>(plan, rows, row, scores).status;
   if (status == Status::unusable) std::ranges::fill(scores, std::numeric_limits<T>::quiet_NaN());
   return status;
@@ -78,12 +86,10 @@ template <class T>
 void require_usable(const Plan& plan, MatrixView<const T> rows, std::size_t first,
                     MatrixView<const T> scores) {
   const auto usable = [&](const T* values, std::size_t count) {
-    return simd::screening<T>().usable(values, count, plan.takes_missing);
+    return std::get<Bounds<T>>(plan.bounds).kernels.usable(values, count, plan.takes_missing);
   };
   const auto has_no_nan = [](const T* values, std::size_t count) {
-    int found = 0;
-    for (std::size_t i = 0; i < count; ++i) found |= std::isnan(values[i]);
-    return found == 0;
+    return !has_nan<T>({values, count});
   };
   if (plan.longest_lag == 0 && all_runs(rows.block(first, scores.rows()), usable) &&
       all_runs(scores, has_no_nan)) {

@@ -36,6 +36,16 @@ class Networks final : public Predictor {
     ensemble.predict(rows, scores, scratch);
   }
 
+  void predict_row(std::span<const float> row, std::span<float> scores,
+                   std::byte* scratch) const noexcept override {
+    ensemble.predict_row(row.data(), scores.data(), scratch);
+  }
+
+  void predict_row(std::span<const double> row, std::span<double> scores,
+                   std::byte* scratch) const noexcept override {
+    ensemble.predict_row(row.data(), scores.data(), scratch);
+  }
+
   void write(Writer& out) const override { write_ensemble(ensemble, out); }
 
   const nn::Ensemble ensemble;

@@ -10,18 +10,15 @@ constexpr std::uint64_t every_lane = (std::uint64_t{1} << lanes<T>)-1;
 
 template <class T>
 bool within(const T* values, const T* low, const T* high, std::size_t count) noexcept {
-  std::uint64_t inside = every_lane<T>;
-  std::size_t i = 0;
-  for (; i + lanes<T> <= count; i += lanes<T>) {
-    const Vector<T> value = load(values + i);
-    inside &= at_most_bits(load(low + i), value) & at_most_bits(value, load(high + i));
+  const auto inside = [&](auto read) {
+    const Vector<T> value = read(values);
+    return (at_most_bits(read(low), value) & at_most_bits(value, read(high))) == every_lane<T>;
+  };
+  if (count < lanes<T>) return inside([&](const T* from) { return load_first(from, count); });
+  for (std::size_t i = 0; i + lanes<T> < count; i += lanes<T>) {
+    if (!inside([&](const T* from) { return load(from + i); })) return false;
   }
-  if (const std::size_t left = count - i) {
-    const Vector<T> value = load_first(values + i, left);
-    inside &= at_most_bits(load_first(low + i, left), value) &
-              at_most_bits(value, load_first(high + i, left));
-  }
-  return inside == every_lane<T>;
+  return inside([&](const T* from) { return load(from + count - lanes<T>); });  // it may overlap
 }
 
 /// Combines the values with `step`, in four chains so that none waits for the one before.
