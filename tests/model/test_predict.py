@@ -133,6 +133,7 @@ def test_tables_are_matched_by_name(mirror):
         ({"a": [1, 2], "b": [1]}, "of one length"),
         ({"a": [1, 2], "b": [1, "<0,5"]}, "row 1, column 'b': '<0,5' is not a number"),
         (pd.DataFrame({"a": [1], "b": pd.array([None], "Int64")}), "'b': the value is missing"),
+        ({"a": [1], "b": np.zeros(1, "datetime64[ns]")}, "1970.* is not a number"),
         (np.ones((1, 3)), "takes 2 columns, not 3"),
         (np.ones(2), r"write one row as \[row\]"),
         (np.ones((1, 2), complex), "is not a number"),

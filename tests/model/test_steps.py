@@ -42,6 +42,11 @@ def test_numeric_cells_find_their_category():
     assert_array_equal(steps.encode({"line": [2.0, np.nan, 1.0]}).ravel(), [1, np.nan, 0])
 
 
+def test_a_categorical_column_of_numbers_is_not_a_quantity():
+    frame = pd.DataFrame({"line": pd.Categorical([3, None, 7]), "shift": [3, 3, 7]})
+    assert Steps.learn(frame).feature_names == ["line = 3", "line = 7", "shift"]
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_range_holds_its_low_end_only(dtype):
     steps = Steps([Input("gluten")], [Feature(0, range=(32.1, 33.3))])

@@ -25,7 +25,8 @@ def as_rows(X: Any, inputs: Sequence[Input]) -> Rows:
 
 def rows_or_columns(X: Any, inputs: Sequence[Input]) -> Rows | list[Rows]:
     """As `as_rows`, but what is stored by column is left so, which saves a copy."""
-    if is_table(X) and inputs[0].name and not _is_numbers_in_order(X, inputs):
+    named = is_table(X) and any(column.name for column in inputs)
+    if named and not _is_numbers_in_order(X, inputs):
         columns = named_columns(X, [column.name for column in inputs])
     elif isinstance(X, Mapping):
         raise InputError("this model's inputs have no names: give it an array")
@@ -73,10 +74,16 @@ def cells_of(column: Any) -> NDArray[Any]:
     if cells.dtype.kind in "biuf":
         return cells
     if hasattr(column, "isna"):
-        return np.where(column.isna(), None, np.asarray(column, dtype=object))  # type: ignore[call-overload,no-any-return]
+        return np.asarray(column.astype(object).where(~column.isna(), None))
+    if cells.dtype.kind in "mM":
+        return cells.astype(str).astype(object)  # as objects, nanosecond times would be integers
     objects = np.atleast_1d(np.array(column, dtype=object))
     objects[objects != objects] = None
     return objects
+
+
+def is_given(cell: Any) -> bool:
+    return cell is not None and cell == cell
 
 
 def category_of(cell: Any) -> str:
@@ -128,11 +135,7 @@ def _as_array(X: Any, width: int) -> NDArray[Any]:
 def _codes(cells: NDArray[Any], categories: Sequence[str]) -> Rows:
     code_of = {category: code for code, category in enumerate(categories)}
     listed = cells.tolist()
-    known = {
-        cell: code_of.get(category_of(cell), UNSEEN)
-        for cell in set(listed)
-        if cell is not None and cell == cell
-    }
+    known = {cell: code_of.get(category_of(cell), UNSEEN) for cell in set(listed) if is_given(cell)}
     return np.fromiter(map(known.get, listed, repeat(np.nan)), np.float64, len(listed))
 
 

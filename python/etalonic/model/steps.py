@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from etalonic import _core
 from etalonic.errors import InputError
@@ -24,16 +25,19 @@ class Steps:
 
     @classmethod
     def learn(cls, table: Any, *, impute: bool = True) -> Self:
-        """Steps for a DataFrame or a dict of columns: a feature per category of each text column.
+        """Steps for a DataFrame or a dict of columns: text and categorical columns become one-hot.
 
         With `impute`, a missing number becomes its column's median, and a missing category the
         share of each. Turn it off for an estimator that takes missing values itself.
         """
-        names = [str(key) for key in rows.column_keys(table)]
-        if not names:
+        keys = rows.column_keys(table)
+        if not keys:
             raise InputError("the table has no columns")
-        columns = rows.named_columns(table, names)
-        inputs = [Input(n, _categories(cells)) for n, cells in zip(names, columns, strict=True)]
+        columns = rows.named_columns(table, [str(key) for key in keys])
+        inputs = [
+            Input(str(key), _categories(cells, getattr(table[key], "dtype", None)))
+            for key, cells in zip(keys, columns, strict=True)
+        ]
         X = rows.as_rows(table, inputs)
         features = [
             feature if impute else feature._replace(impute=None)
@@ -71,11 +75,12 @@ class Steps:
         return name
 
 
-def _categories(cells: np.ndarray[Any, Any]) -> tuple[str, ...]:
-    distinct = set(cells.tolist()) - {None} if cells.dtype == object else set()
-    if not any(isinstance(cell, str) for cell in distinct):
+def _categories(cells: NDArray[Any], dtype: Any) -> tuple[str, ...]:
+    declared = getattr(dtype, "name", "") == "category"
+    distinct = set(cells.tolist()) if declared or cells.dtype == object else set()
+    if not (declared or any(isinstance(cell, str) for cell in distinct)):
         return ()
-    return tuple(sorted({rows.category_of(cell) for cell in distinct}))
+    return tuple(sorted({rows.category_of(cell) for cell in distinct if rows.is_given(cell)}))
 
 
 def _features(index: int, column: Input, readings: rows.Rows) -> list[Feature]:
