@@ -16,8 +16,8 @@ namespace etalonic {
 
 /// How much of the past a new learner sees beside the current sample.
 struct Lags {
-  std::size_t inputs = 2;   ///< Earlier samples of every input.
-  std::size_t results = 2;  ///< The latest known result as it stood at this many samples.
+  std::size_t inputs = 1;   ///< Earlier samples of every input.
+  std::size_t results = 1;  ///< The latest known result as it stood at this many samples.
 };
 
 struct LearnerOptions {
@@ -60,8 +60,10 @@ class Learner {
   /// NaN. It allocates nothing, and throws only for the wrong number of readings.
   Estimate update(std::span<const double> readings, double result);
 
-  /// The current networks, with all that resume() needs. If the learner sees past results, the
-  /// model takes them as one more input, after the others.
+  /// The networks as they are now. If the learner sees past results, the model takes them as one
+  /// more input, after the others.
+  Model networks() const;
+  /// The same, with all that resume() needs.
   Model model() const;
   void save(const std::filesystem::path& path) const { model().save(path); }
 

@@ -1,0 +1,29 @@
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from etalonic._core.model import Model
+from etalonic._typing import Flags, Floats
+
+_Column = tuple[str, Sequence[str]]
+
+class Learner:
+    @overload
+    def __init__(
+        self, inputs: Sequence[_Column], target: str, options: dict[str, Any], /
+    ) -> None: ...
+    @overload
+    def __init__(self, trained: Model, options: dict[str, Any], /) -> None: ...
+    @staticmethod
+    def resume(saved: Model, /) -> Learner: ...
+    @staticmethod
+    def can_resume(model: Model, /) -> bool: ...
+    def track(
+        self, X: NDArray[Any], y: Floats, /
+    ) -> tuple[Floats, Floats, NDArray[np.uint8], Flags, Flags]: ...
+    def update(self, readings: ArrayLike, result: float, /) -> float: ...
+    def model(self) -> Model: ...
+    def networks(self) -> Model: ...
+    def describe(self) -> tuple[list[_Column], str, dict[str, Any]]: ...
