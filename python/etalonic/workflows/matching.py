@@ -13,7 +13,7 @@ from etalonic.errors import InputError
 from etalonic.io.cells import label_key, parse_number
 from etalonic.io.selection import listed
 from etalonic.io.table import Table
-from etalonic.model import Model
+from etalonic.model import Model, Steps
 from etalonic.model.rows import UNSEEN
 
 
@@ -26,7 +26,9 @@ class Matched:
     notes: list[str]
 
 
-def match_inputs(model: Model, table: Table, inputs: Sequence[str] | None = None) -> Matched:
+def match_inputs(
+    model: Model | Steps, table: Table, inputs: Sequence[str] | None = None
+) -> Matched:
     """By name; by position if `inputs` picks the columns, or if either side has no names."""
     wanted = [column.name for column in model.inputs]
     unnamed = not wanted[0] or not table.has_header
