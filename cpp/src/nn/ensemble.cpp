@@ -79,7 +79,8 @@ struct Ensemble::Parts {
 
   /// Averages and unscales what `run` gives for each network, `stride` values from unit to unit.
   template <class T, class From, class Run>
-  void average(MatrixView<From> out, std::size_t stride, Run run) const noexcept {
+  [[gnu::always_inline]] void average(MatrixView<From> out, std::size_t stride,
+                                      Run run) const noexcept {
     const Network* network = networks.data();
     for (const Member& member : members) {
       const bool first = network == networks.data();
@@ -113,10 +114,12 @@ struct Ensemble::Parts {
   void predict_row_in(const From* row, From* out, T* memory) const noexcept {
     const auto forward = simd::network_row<T>().forward;
     reader.read_row(std::span(row, inputs.scales.size()), memory);
-    average<T, From>({out, 1, outputs.scales.size()}, 1,
-                     [&](const Architecture& shape, const T* weights) {
-                       return forward(shape, weights, memory);
-                     });
+    const auto run = [&](const Architecture& shape, const T* weights) {
+      return forward(shape, weights, memory);
+    };
+    // Knowing that there is one output spares a loop whose set-up costs more than its work.
+    if (outputs.scales.size() == 1) return average<T, From>({out, 1, 1}, 1, run);
+    average<T, From>({out, 1, outputs.scales.size()}, 1, run);
   }
 
   template <class From>

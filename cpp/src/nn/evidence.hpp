@@ -46,7 +46,8 @@ class Evidence {
         set(layer.first_weight, biases, all);
         continue;
       }
-      const double pooling = 0.05;
+      // A little of the layer's prior in each input's lets a faded input come back.
+      constexpr double pooling = 0.05;
       for (std::size_t first = 0; first < biases; first += layer.units) {
         const Group own = group(first, first + layer.units);
         set(first, first + layer.units,

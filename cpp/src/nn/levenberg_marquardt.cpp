@@ -14,7 +14,7 @@ void levenberg_marquardt(Run<T>& run) {
                                            trial = gradient;
   const MatrixView<T> curvature(storage.data(), size, size, stride);
   AlignedVector<double> penalty =
-      plan.alpha ? penalties<double>(plan.network, *plan.alpha) : AlignedVector<double>(size, 0.1);
+      plan.alpha ? penalties<double>(plan.network, *plan.alpha) : AlignedVector<double>(size, 0.03);
   std::vector<double> added(size), step(size), determined(size), squares(size);
   const Evidence evidence(plan.network, run.total_weight);
   Cholesky cholesky(size);

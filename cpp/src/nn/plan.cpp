@@ -15,19 +15,15 @@ Architecture with_hidden(const Dataset& data, std::vector<std::size_t> sizes,
   return Architecture(sizes, activation, data.output);
 }
 
-bool predicts_quantities(Output output) {
-  return output == Output::identity || output == Output::exponential;
-}
-
 /// A rough time for one step of Levenberg-Marquardt: the curvature, and then its factors.
 double step_nanoseconds(const Architecture& network, std::size_t rows) {
   const double weights = double(network.weight_count());
   return weights * weights * (double(rows * network.outputs()) + 4 * weights) / 120;
 }
 
-bool suits_lm(const Architecture& network, std::size_t rows, double step_limit = 4e6) {
+bool suits_lm(const Architecture& network, std::size_t rows) {
   return predicts_quantities(network.output()) && network.activation() != Activation::relu &&
-         step_nanoseconds(network, rows) < step_limit;
+         step_nanoseconds(network, rows) < 4e6;
 }
 
 /// More epochs on a small table, and down to a few on millions of rows. Classes need fewer.
@@ -98,9 +94,9 @@ Architecture architecture_for(const Dataset& data, std::size_t rows, const Optio
 }
 
 std::optional<Architecture> compact_architecture(const Dataset& data, std::size_t rows) {
-  for (const std::size_t units : {12, 8, 5, 3}) {
+  for (const std::size_t units : {16, 12, 8, 5, 3}) {
     const Architecture network = with_hidden(data, {units}, Activation::logistic);
-    if (suits_lm(network, rows, 1e6)) return network;
+    if (suits_lm(network, rows) && step_nanoseconds(network, rows) < 1e6) return network;
   }
   return {};
 }

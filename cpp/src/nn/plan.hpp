@@ -23,6 +23,10 @@ struct Plan {
   std::vector<std::size_t> cut;
 };
 
+inline bool predicts_quantities(Output output) noexcept {
+  return output == Output::identity || output == Output::exponential;
+}
+
 void validate(const Options& options);
 
 /// The one architecture that the options describe.

@@ -18,6 +18,20 @@ inline Vector<T> load_of(const T* row, std::size_t index, std::size_t last) noex
   return index + 1 < width ? load(row + index * lanes<T>) : load_part(row + index * lanes<T>, last);
 }
 
+/// sum(), but for its last step, which GCC would turn into a slow horizontal instruction.
+template <class V>
+inline Lane<V> lane_total(V values) noexcept {
+  if constexpr (sizeof values > 16) {
+    const auto parts = halves(values);
+    return lane_total(parts.low + parts.high);
+  } else if constexpr (sizeof(Lane<V>) == 4) {
+    values += __builtin_shufflevector(values, values, 2, 3, 2, 3);
+    return (values + __builtin_shufflevector(values, values, 1, 1, 3, 3))[0];
+  } else {
+    return (values + __builtin_shufflevector(values, values, 1, 1))[0];
+  }
+}
+
 /// Computes `count` units, which fill `width` vectors. Several chains of sums hide their latency.
 template <std::size_t width, class T>
 [[gnu::always_inline]] inline void run_units(const Layer& layer, std::size_t count,
@@ -64,7 +78,7 @@ template <class T>
       const auto some = load_part(weights + i, std::min(lanes<T>, layer.inputs - i));
       products = multiply_add(some, load(in + i), products);
     }
-    const T total = sum(products) + weights[layer.inputs];
+    const T total = lane_total(products) + weights[layer.inputs];
     return store(out, activated(activation, splat(total)));
   }
   for (std::size_t first = 0; first < layer.units; first += 4 * lanes<T>) {

@@ -1,0 +1,97 @@
+#include "nn/trials.hpp"
+
+namespace etalonic::nn {
+namespace {
+
+double target_of(const Dataset& data, std::size_t row, std::size_t output) {
+  const auto* classes = std::get_if<Classes>(&data.targets);
+  return classes ? std::size_t(classes->codes[row]) == output
+                 : std::get<0>(data.targets)(row, output);
+}
+
+}  // namespace
+
+Folds make_folds(Rows rows, Random random) {
+  std::vector<std::uint32_t> order(rows.begin(), rows.end());
+  random.shuffle(std::span(order));
+  const std::size_t parts = std::min<std::size_t>(rows.size() < 100 ? 10 : 5, rows.size());
+  Folds folds;
+  for (std::size_t first = 0; first < std::min<std::size_t>(300, rows.size());) {
+    const std::size_t end = (folds.size() + 1) * rows.size() / parts;
+    Fold& fold = folds.emplace_back();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      (i >= first && i < end ? fold.held_out : fold.training).push_back(order[i]);
+    }
+    std::ranges::sort(fold.training);
+    first = end;
+  }
+  return folds;
+}
+
+void train_on_folds(Team& team, const Problem& problem, const Plan& plan, const Folds& folds,
+                    const Execution& execution) {
+  team.networks.resize(folds.size(), {plan.network, {}});
+  std::vector<Assignment> assignments;
+  for (const Fold& fold : folds) assignments.push_back({plan, fold.training});
+  train_team(team, problem, assignments, execution);
+}
+
+Matrix<double> held_out_errors(const Problem& problem, const Team& team, const Folds& folds) {
+  const Dataset& data = problem.data;
+  std::size_t count = 0;
+  for (const Fold& fold : folds) count += fold.held_out.size();
+  Matrix<double> errors(count, data.outputs());
+  std::vector<double> row(data.columns());
+  double* error = errors.data();
+  for (std::size_t index = 0; index < folds.size(); ++index) {
+    const Ensemble alone({team.networks[index]}, problem.scalings.inputs, problem.scalings.targets);
+    std::vector<std::byte> scratch(alone.scratch_bytes());
+    for (const std::uint32_t& at : folds[index].held_out) {
+      std::visit([&](auto table) { std::ranges::copy(table.row(at), row.begin()); }, data.inputs);
+      alone.predict_row(row.data(), error, scratch.data());
+      for (std::size_t output = 0; output < errors.columns(); ++output, ++error) {
+        *error = (*error - target_of(data, at, output)) / problem.scalings.targets.scales[output] *
+                 std::sqrt(problem.sample.weight_of({&at, 1}));
+      }
+    }
+  }
+  return errors;
+}
+
+// L-BFGS needs no matrix of rows by rows or columns by columns, so it suits tables of any shape.
+Plan tune_linear(const Problem& problem, const Folds& folds, Options& options, Team& best,
+                 const Execution& execution) {
+  const Dataset& data = problem.data;
+  const double rows = problem.moments.rows;
+  const Architecture linear({data.columns(), data.outputs()}, Activation::identity, data.output);
+  const auto plan_with = [&](double alpha, std::size_t steps) {
+    options = {.solver = Solver::lbfgs, .alpha = alpha, .max_iter = steps};
+    options.tol = std::min(options.tol, 1e-3 * alpha / rows);
+    return plan_for(linear, data, problem.sample.rows.size(), options);
+  };
+
+  // Each penalty starts from the weights of the last, until the held-out loss stops falling.
+  Team team{std::vector(folds.size(), Network{linear, std::vector<double>(linear.weight_count())})};
+  Objective<double> objective(problem, linear);
+  const double strongest = 300 * double(data.columns());
+  double best_alpha = strongest, best_loss = HUGE_VAL, last_loss = HUGE_VAL;
+  std::size_t rises = 0;
+  best = team;
+  for (double alpha = strongest; alpha > 1e-5 && rises < 2; alpha /= 4) {
+    train_on_folds(team, problem, plan_with(alpha, 60), folds, execution.part(0, 0));
+    double loss = 0;
+    for (std::size_t index = 0; index < folds.size(); ++index) {
+      loss += objective.loss(team.networks[index].weights.data(), folds[index].held_out);
+    }
+    const bool weak = alpha < rows / 100;  // while it is strong, the loss barely moves
+    rises = loss > last_loss * (weak ? 0.999 : 1.01) ? rises + 1 : 0;
+    last_loss = loss;
+    if (!(loss < best_loss)) continue;
+    best = team;
+    best_loss = loss;
+    best_alpha = alpha;
+  }
+  return plan_with(best_alpha, 300);
+}
+
+}  // namespace etalonic::nn
