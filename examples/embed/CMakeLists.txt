@@ -7,5 +7,11 @@ find_package(etalonic 0.1 CONFIG REQUIRED)
 add_executable(predict_cpp predict.cpp)
 target_link_libraries(predict_cpp PRIVATE etalonic::etalonic)
 
+add_executable(tour tour.cpp)
+target_link_libraries(tour PRIVATE etalonic::etalonic)
+
 add_executable(predict_c predict.c)
 target_link_libraries(predict_c PRIVATE etalonic::c)
+
+add_executable(track_c track.c)
+target_link_libraries(track_c PRIVATE etalonic::c)

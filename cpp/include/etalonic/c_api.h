@@ -84,6 +84,32 @@ int etalonic_predict_tiles(const etalonic_model* model, const void* pixels, int 
 /* The class that one row of scores stands for, such as the mean over an image's scan lines. */
 int etalonic_choose(const etalonic_model* model, const double* scores, int32_t* chosen);
 
+/* A learner is a soft sensor that learns as results come. It is for one thread at a time. */
+typedef struct etalonic_learner etalonic_learner;
+
+/* Options are NULL, or words such as "lags=3 delay=10 held=1". They are those of `etalonic track`,
+ * with the same defaults: lags, past_results, delay, held, law, smoothing and seed. */
+
+/* Starts from nothing. `input_names` and `target` may be NULL. */
+int etalonic_learner_create(size_t inputs, const char* const* input_names, const char* target,
+                            const char* options, etalonic_learner** learner);
+/* Starts from perceptrons that were trained for one quantity. They settle the lags. */
+int etalonic_learner_start_from(const etalonic_model* trained, const char* options,
+                                etalonic_learner** learner);
+/* Goes on exactly where a saved learner stopped. The model may be freed afterwards. */
+int etalonic_learner_resume(const etalonic_model* saved, etalonic_learner** learner);
+void etalonic_learner_free(etalonic_learner* learner);
+
+size_t etalonic_learner_input_count(const etalonic_learner* learner);
+
+/* Takes the next sample's readings, and the result that came with it, or NaN. The prediction is
+ * made without that result, and is NaN for an unusable sample. It allocates nothing. */
+int etalonic_learner_update(etalonic_learner* learner, const double* readings, size_t count,
+                            double result, double* prediction, uint8_t* status);
+
+/* Writes a model file, whole or not at all. */
+int etalonic_learner_save(const etalonic_learner* learner, const char* path);
+
 #ifdef __cplusplus
 }
 #endif
