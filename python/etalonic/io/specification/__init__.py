@@ -1,0 +1,24 @@
+"""Specifications of quality, as YAML or as a sheet."""
+
+from pathlib import Path
+
+from etalonic._typing import FilePath
+from etalonic.analysis.quality import Specification
+from etalonic.io.grid import naming
+from etalonic.io.reader import read_table
+from etalonic.io.specification import document, sheet
+from etalonic.io.study import is_yaml
+from etalonic.io.yaml_document import read_yaml
+
+
+def read_specification(path: FilePath) -> Specification:
+    """Read a specification.
+
+    Args:
+        path: A .yaml or .yml file, or a table with a row for each indicator. An expert study that
+            it names is looked for beside it.
+    """
+    table = None if is_yaml(path) else read_table(path)
+    with naming(path):
+        node = read_yaml(path) if table is None else sheet.as_document(table)
+        return document.specification(node, Path(path).parent, table.notes if table else ())
