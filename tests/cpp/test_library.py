@@ -91,7 +91,7 @@ def handle_of(c):
     handles = []
 
     def load(model):
-        text = model.core.to_json()
+        text = model.to_json()
         handles.append(c_void_p())
         assert c("load_text", text, len(text), byref(handles[-1])) == OK
         return handles[-1]

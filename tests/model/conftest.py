@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 
-from etalonic import _core
 from etalonic.model import Model
 
 
@@ -42,7 +41,6 @@ def mirror(document):
     """Makes that model."""
 
     def make(*arguments, **sections):
-        text = json.dumps(document(*arguments, **sections))
-        return Model(_core.model.Model.from_json(text.encode()))
+        return Model.from_json(json.dumps(document(*arguments, **sections)))
 
     return make

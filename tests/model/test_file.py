@@ -34,7 +34,7 @@ def test_a_saved_model_is_the_same_model(kind, path):
     model.save(path)
     assert path.read_bytes() in pickle.dumps(model)
     for copy in load(path), pickle.loads(pickle.dumps(model)):
-        assert copy.core.to_json() == path.read_bytes()
+        assert copy.to_json() == path.read_bytes()
         for rows in X, X.astype(np.float32):
             np.testing.assert_equal(vars(copy.assess(rows)), vars(model.assess(rows)))
 
@@ -81,14 +81,14 @@ def documented_checksum(value):
 
 @pytest.mark.parametrize("kind", ["forest_with_steps", "tiles"])
 def test_the_checksum_is_as_documented_and_survives_an_editor(kind, path):
-    content = json.loads(fitted(kind)[0].core.to_json())
+    content = json.loads(fitted(kind)[0].to_json())
     path.write_text(json.dumps(content, indent=2), "utf-8-sig", newline="\r\n")
     assert load(path).kind == "trees"
     assert int(content.pop("checksum"), 16) == documented_checksum(content)
 
 
 def test_no_changed_byte_goes_unnoticed(mirror, path):
-    good = mirror(1).core.to_json()
+    good = mirror(1).to_json()
     for place in range(len(good)):
         path.write_bytes(good[:place] + bytes([good[place] ^ 1]) + good[place + 1 :])
         with pytest.raises(InputError):

@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -179,6 +180,7 @@ def test_one_row_runs_no_python_and_leaks_nothing(mirror, answer):
     assert (sys.getrefcount(label), sys.getrefcount(row)) == before
 
 
-def test_predict_keeps_its_manual():
+def test_predict_is_like_any_method(mirror):
+    assert pickle.loads(pickle.dumps(mirror(1).predict, protocol=0))(X=[[2]]) == 2
     assert list(inspect.signature(Model.predict).parameters) == ["self", "X", "n_jobs"]
     assert "matched by name" in Model.predict.__doc__

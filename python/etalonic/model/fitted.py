@@ -139,6 +139,15 @@ class Model:
         """Write the model file. An old file at `path` is replaced whole or not at all."""
         self.core.save(path)
 
+    def to_json(self) -> bytes:
+        """The content of the model file, for a database or a message."""
+        return self.core.to_json()
+
+    @staticmethod
+    def from_json(content: bytes | str) -> "Model":
+        """The model whose file has this `content`. It is checked as `load` checks a file."""
+        return Model(_core.model.Model.from_json(content))
+
     def with_steps(self, steps: Steps) -> "Model":
         """A model that takes the inputs of `steps`. This one was fitted on their features."""
         if self.steps.features:
@@ -181,7 +190,7 @@ class Model:
         return Model(self.core.with_metadata({**self.metadata, **notes}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.core,)
+        return Model.from_json, (self.to_json(),)
 
     def __repr__(self) -> str:
         return f"<Model: {self.kind}, {len(self.inputs)} inputs, {len(self.outputs)} {self.answer}>"
