@@ -80,7 +80,7 @@ def test_predictions_follow_the_saved_checklists(make, dtype, gaps, tier, tmp_pa
     fitted.save(tmp_path / "model")
     found = fitted.predict_proba(X)
     np.testing.assert_allclose(found, plain_probabilities(tmp_path / "model", X), atol=1e-7)
-    for rows in (1, 7, 8, 64, 65, 513):
+    for rows in (1, 15, 16, 64, 65, 1025):
         assert np.array_equal(fitted.predict_proba(X[:rows]), found[:rows])
     assert np.array_equal(etalonic.load(tmp_path / "model").scores(X), found)
     assert np.array_equal(pickle.loads(pickle.dumps(fitted)).predict_proba(X), found)

@@ -121,23 +121,32 @@ void FeatureTrial::histogram(std::size_t label, Counts& counts, bool bit,
                       held = now.references(feature_, label)](std::size_t row) {
     return std::min(length, distances[row] - ((entries[row] <= step) != held));
   };
-  const std::size_t start = now.starts[counts.label];
+  const std::size_t start = now.starts[counts.label], end = now.starts[counts.label + 1];
   if (counts.first == unfilled) {
     counts.first = counts_.size();
     counts_.resize(counts.first + 2 * (length + 1));
-    for (std::size_t row = start; row < now.starts[counts.label + 1]; ++row)
-      ++counts_[counts.first + place(row)];
+    std::uint32_t* all = &counts_[counts.first];
+    for (std::size_t row = start; row < end; ++row) ++all[place(row)];
+    const auto occupied = [](std::uint32_t count) { return count > 0; };
+    counts.nearest = std::size_t(std::find_if(all, all + length, occupied) - all);
   }
   const std::uint32_t* all = &counts_[counts.first];
   std::uint32_t* ones = &counts_[counts.first + length + 1];
   const std::uint32_t entered = ones_[counts.label];
-  for (std::size_t i = std::exchange(counts.counted_ones, entered); i < entered; ++i)
-    ++ones[place(by_entry_[start + i])];
+  for (const std::uint32_t row : std::span(by_entry_).subspan(start + counts.counted_ones, entered - counts.counted_ones)) {
+    ++ones[place(row)];
+  }
+  counts.counted_ones = entered;
 
   // Rows whose bit differs from the reference's lie one further out.
-  out[0] = bit ? ones[0] : all[0] - ones[0];
-  for (std::size_t d = 1; d < out.size(); ++d) {
-    out[d] = bit ? ones[d] + all[d - 1] - ones[d - 1] : all[d] - ones[d] + ones[d - 1];
+  const std::size_t first = std::min(counts.nearest, out.size() - 1);
+  std::fill_n(out.begin(), first, 0);
+  out[first] = bit ? ones[first] : all[first] - ones[first];
+  std::uint32_t* __restrict to = out.data();
+  if (bit) {
+    for (std::size_t d = first + 1; d < out.size(); ++d) to[d] = ones[d] + all[d - 1] - ones[d - 1];
+  } else {
+    for (std::size_t d = first + 1; d < out.size(); ++d) to[d] = all[d] - ones[d] + ones[d - 1];
   }
 }
 

@@ -116,7 +116,7 @@ void Forest::Compiled::add_block(MatrixView<const T> rows, const Scratch& scratc
 template <class T>
 void Forest::predict(MatrixView<const T> rows, MatrixView<T> probabilities,
                      std::byte* memory) const noexcept {
-  constexpr std::size_t rows_worth_masks = 8;
+  constexpr std::size_t rows_worth_masks = 16;
   const Compiled::Scratch scratch(*compiled_, memory);
   const std::size_t width = classes();
   const auto voters = double(trees().size());
