@@ -28,7 +28,9 @@ def contenders(seed, weight):
         "Tree": iei.ContainerTreeClassifier(class_weight=weight),
         "Tree, 5 checks": iei.ContainerTreeClassifier(max_checks=5, class_weight=weight),
         "CART": DecisionTreeClassifier(random_state=seed, class_weight=weight),
-        "CART, leaves of 10": DecisionTreeClassifier(min_samples_leaf=10, random_state=seed, class_weight=weight),
+        "CART, leaves of 10": DecisionTreeClassifier(
+            min_samples_leaf=10, random_state=seed, class_weight=weight
+        ),
         "Forest": iei.ContainerForestClassifier(random_state=seed, class_weight=weight),
         "RandomForest": RandomForestClassifier(random_state=seed, class_weight=weight),
         "ExtraTrees": ExtraTreesClassifier(random_state=seed, class_weight=weight),
@@ -47,7 +49,9 @@ def last_rows(count, X, y):
 
 
 def cells(path, delimiter=None, skip=0):
-    return np.loadtxt(path.read_text().replace('"', "").splitlines(), str, delimiter=delimiter, skiprows=skip)
+    return np.loadtxt(
+        path.read_text().replace('"', "").splitlines(), str, delimiter=delimiter, skiprows=skip
+    )
 
 
 def labelled(rows):
@@ -56,16 +60,28 @@ def labelled(rows):
 
 def public_sets(tables):
     for name in ("iris", "wine", "breast_cancer", "digits"):
-        yield name.replace("_", " ").capitalize(), folds(*getattr(datasets, f"load_{name}")(return_X_y=True))
+        yield (
+            name.replace("_", " ").capitalize(),
+            folds(*getattr(datasets, f"load_{name}")(return_X_y=True)),
+        )
     if not tables:
         return
     for name in ("wheat-seeds", "glass", "sonar"):
-        yield name.replace("-", " ").capitalize(), folds(*labelled(cells(tables / f"{name}.csv", ",")))
+        yield (
+            name.replace("-", " ").capitalize(),
+            folds(*labelled(cells(tables / f"{name}.csv", ","))),
+        )
     steel = cells(tables / "Faults.NNA").astype(float)
     yield "Steel faults", folds(steel[:, :27], steel[:, 27:].argmax(1))
     yield "Flours", folds(*labelled(cells(tables / "flours.csv", ",", 1)))
     yield "Red wine grades", folds(*labelled(np.unique(cells(tables / "red_wine.txt"), axis=0)))
-    runs = np.array([cells(tables / f"tennessee_eastman/{name}.dat")[:480] for name in ("d00_te", "d01", "d04", "d11")], float)
+    runs = np.array(
+        [
+            cells(tables / f"tennessee_eastman/{name}.dat")[:480]
+            for name in ("d00_te", "d01", "d04", "d11")
+        ],
+        float,
+    )
     early, late = np.vstack(runs[:, :320]), np.vstack(runs[:, 320:])
     yield "Tennessee Eastman", [(early, np.repeat(range(4), 320), late, np.repeat(range(4), 160))]
 
@@ -87,8 +103,14 @@ def hard_sets():
 
     yield "Clusters, 1,000 rows", folds(*simulated(1000, n_classes=3))
     yield "Clusters, 100,000 rows", last_rows(10_000, *simulated(110_000, n_classes=3))
-    yield "Clusters, 50 classes", last_rows(5000, *simulated(10_000, n_classes=50, n_clusters_per_class=1, class_sep=2))
-    yield "Clusters, 1% rare, balanced", last_rows(20_000, *simulated(30_000, weights=[0.99], flip_y=0))
+    yield (
+        "Clusters, 50 classes",
+        last_rows(5000, *simulated(10_000, n_classes=50, n_clusters_per_class=1, class_sep=2)),
+    )
+    yield (
+        "Clusters, 1% rare, balanced",
+        last_rows(20_000, *simulated(30_000, weights=[0.99], flip_y=0)),
+    )
 
 
 def print_table(sets):
@@ -101,14 +123,28 @@ def print_table(sets):
         for seed, (X, y, test_X, test_y) in enumerate(splits):
             fitted = {name: each.fit(X, y) for name, each in contenders(seed, weight).items()}
             answers = [each.predict(test_X) for each in fitted.values()]
-            scores.append([balanced_accuracy_score(test_y, a) if weight else np.mean(a == test_y) for a in answers])
-            lists, splits_made = fitted["Tree"].checklists().containers, fitted["CART"].get_n_leaves() - 1
-            counts.append([len(lists) / splits_made, sum(len(each.checks) for each in lists) / splits_made])
+            scores.append(
+                [
+                    balanced_accuracy_score(test_y, a) if weight else np.mean(a == test_y)
+                    for a in answers
+                ]
+            )
+            lists, splits_made = (
+                fitted["Tree"].checklists().containers,
+                fitted["CART"].get_n_leaves() - 1,
+            )
+            counts.append(
+                [len(lists) / splits_made, sum(len(each.checks) for each in lists) / splits_made]
+            )
         means.append(100 * np.mean(scores, 0))
         sizes.append(np.mean(counts, 0))
         print(f"| {title} |", " | ".join(f"{score:.1f}" for score in means[-1]), "|", flush=True)
     print("| **Mean** |", " | ".join(f"**{score:.1f}**" for score in np.mean(means, 0)), "|")
-    print("\nFor each split of CART, the tree has {:.2f} containers and {:.1f} checks.\n".format(*np.mean(sizes, 0)))
+    print(
+        "\nFor each split of CART, the tree has {:.2f} containers and {:.1f} checks.\n".format(
+            *np.mean(sizes, 0)
+        )
+    )
 
 
 if __name__ == "__main__":

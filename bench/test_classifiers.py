@@ -4,19 +4,22 @@ from functools import partial
 
 import numpy as np
 import pytest
-from reference.stages import Learner
 from sklearn.datasets import load_digits, make_classification
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from etalonic import iei
+from reference.stages import Learner
 
 FORESTS = {
     "etalonic": partial(iei.ContainerForestClassifier, random_state=0),
     "RandomForest": partial(RandomForestClassifier, random_state=0),
     "ExtraTrees": partial(ExtraTreesClassifier, random_state=0),
 }
-TREES = {"etalonic": iei.ContainerTreeClassifier, "CART": partial(DecisionTreeClassifier, random_state=0)}
+TREES = {
+    "etalonic": iei.ContainerTreeClassifier,
+    "CART": partial(DecisionTreeClassifier, random_state=0),
+}
 
 
 def table(name):
@@ -34,9 +37,15 @@ def table(name):
 @pytest.mark.parametrize("work", ["fit", "predict 20,000 rows"])
 def test_trees(measure, model, name, contender, work):
     X, y = table(name)
-    estimator = TREES[contender]() if model == "Tree" else FORESTS[contender](int(model.split()[-1]))
+    estimator = (
+        TREES[contender]() if model == "Tree" else FORESTS[contender](int(model.split()[-1]))
+    )
     rows = np.random.default_rng(0).integers(len(X), size=20_000)
-    call = partial(estimator.fit, X, y) if work == "fit" else partial(estimator.fit(X, y).predict, X[rows])
+    call = (
+        partial(estimator.fit, X, y)
+        if work == "fit"
+        else partial(estimator.fit(X, y).predict, X[rows])
+    )
     measure(f"{model}, {name}: {work}", contender, call)
     assert estimator.score(X, y) > 0.85
 
@@ -44,17 +53,27 @@ def test_trees(measure, model, name, contender, work):
 @pytest.mark.parametrize("contender", ["etalonic", "plain Python"])
 def test_stages(measure, contender):
     blocks = np.random.default_rng(0).normal(0, [[[1]], [[1.3]]], (2, 20, 30))
-    grid = {"deltas": [0.5, 1, 1.5, 2], "levels": [0.3, 0.5, 0.7], "base": 0, "scale": [1] * 30, "criterion": "shannon"}
+    grid = {
+        "deltas": [0.5, 1, 1.5, 2],
+        "levels": [0.3, 0.5, 0.7],
+        "base": 0,
+        "scale": [1] * 30,
+        "criterion": "shannon",
+    }
 
     def ours():
-        return iei.ContainerClassifier(**grid).fit(np.vstack(blocks), np.repeat([0, 1], 20)).criterion_
+        return (
+            iei.ContainerClassifier(**grid).fit(np.vstack(blocks), np.repeat([0, 1], 20)).criterion_
+        )
 
     def plain():
         twin = Learner(blocks.tolist(), **grid)
         twin.run(["class_levels", "feature_levels", "feature_tolerances"])
         return twin.history[-1][1]
 
-    found = measure("Sweep and all stages, 2x20x30", contender, ours if contender == "etalonic" else plain)
+    found = measure(
+        "Sweep and all stages, 2x20x30", contender, ours if contender == "etalonic" else plain
+    )
     assert found == pytest.approx(ours())
 
 

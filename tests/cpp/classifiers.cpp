@@ -16,7 +16,8 @@ struct Table {
   Matrix<double> values;
   std::vector<std::int32_t> labels;
 
-  Table(std::size_t rows, std::size_t columns, unsigned seed, unsigned gaps_per_hundred = 0) : values(rows, columns) {
+  Table(std::size_t rows, std::size_t columns, unsigned seed, unsigned gaps_per_hundred = 0)
+      : values(rows, columns) {
     std::mt19937 random(seed);
     for (std::size_t row = 0; row < rows; ++row) {
       labels.push_back(std::int32_t(row % 3));
@@ -42,7 +43,8 @@ struct Table {
 
 TEST(trees_learn_with_gaps_and_predict_blocks_as_they_do_single_rows) {
   const Table training(300, 19, 1, 5), exam(1100, 19, 2, 5);
-  for (const Forest& forest : {grow_tree(training.data()), grow_forest(training.data(), {.trees = 9})}) {
+  for (const Forest& forest :
+       {grow_tree(training.data()), grow_forest(training.data(), {.trees = 9})}) {
     const Matrix<double> together = forest.probabilities(exam.values);
     CHECK(exam.accuracy(together) > 0.9);
     const Model model = Model::from_json(make_model(forest).to_json());
@@ -60,13 +62,15 @@ TEST(trees_do_not_depend_on_threads) {
   const Table table(1500, 20, 3);
   const std::vector<double> class_weights{1, 0.3, 2};
   const Weights weights{.classes = class_weights};
-  CHECK(std::ranges::equal(grow_tree(table.data(), {}, weights).trees(), grow_tree(table.data(), {}, weights, {3}).trees()));
+  CHECK(std::ranges::equal(grow_tree(table.data(), {}, weights).trees(),
+                           grow_tree(table.data(), {}, weights, {3}).trees()));
   CHECK(std::ranges::equal(grow_forest(table.data(), {.trees = 4}, weights).trees(),
                            grow_forest(table.data(), {.trees = 4}, weights, {3}).trees()));
 }
 
 TEST(a_forest_refuses_unsound_trees) {
-  const Tree sound{{{0, 1, 0, 1}, {0, 1, 0, 0}, {1, 1, 0, 0}}, {{0.5, 0, true, false}}, {{0, 1}, {1, 1}}};
+  const Tree sound{
+      {{0, 1, 0, 1}, {0, 1, 0, 0}, {1, 1, 0, 0}}, {{0.5, 0, true, false}}, {{0, 1}, {1, 1}}};
   const auto with = [&](auto damage) {
     Tree tree = sound;
     damage(tree);

@@ -150,6 +150,13 @@ def test_a_missing_reading_can_be_the_signal(make):
     assert make().fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.97
 
 
+def test_a_forest_with_many_random_gaps_holds_up_beside_scikit_learn():
+    X, y = load_digits(return_X_y=True)
+    X, test_X, y, test_y = train_test_split(with_gaps(X, 0.3), y, random_state=0)
+    peer = RandomForestClassifier(30, random_state=0).fit(X, y)
+    assert forest(30).fit(X, y).score(test_X, test_y) > peer.score(test_X, test_y)
+
+
 @both
 def test_a_reading_never_missing_in_training_goes_with_the_majority(make):
     for majority in (0, 1):
@@ -168,11 +175,11 @@ def test_weights_shift_the_answers(make):
     X, y = make_classification(3000, 6, weights=[0.95], class_sep=0.5, random_state=0)
 
     def recall(sample_weight=None, **options):
-        fitted = make(min_leaf_weight=30, **options).fit(X[:2000], y[:2000], sample_weight)
+        fitted = make(**options).fit(X[:2000], y[:2000], sample_weight)
         return recall_score(y[2000:], fitted.predict(X[2000:]))
 
-    assert recall(class_weight="balanced") > recall() + 0.05
-    assert recall(np.where(y[:2000], 0.019, 0.001)) > recall() + 0.05
+    assert recall(class_weight="balanced") > recall() + 0.1
+    assert recall(np.where(y[:2000], 0.019, 0.001)) > recall() + 0.1
 
 
 def test_whole_weights_count_as_repeats_and_tiny_ones_do_not_prune_everything():

@@ -44,10 +44,9 @@ struct TreeSearchKernels {
   void (*extremes)(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
                    std::uint8_t* least, std::uint8_t* least_present,
                    std::uint8_t* greatest) noexcept;
-  /// How many of the rows, at most 65,535, have a bin from `first` to `last` in each feature.
-  void (*count_within)(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
-                       const std::uint8_t* first, const std::uint8_t* last,
-                       std::uint16_t* counts) noexcept;
+  /// How many of the rows, at most 65,535, have a bin up to `last` in each feature.
+  void (*count_up_to)(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
+                      const std::uint8_t* last, std::uint16_t* counts) noexcept;
   /// Rates each way to add `step` to the score of one side. `total` sums the rows' slopes.
   void (*rate_cuts)(const Panel& panel, std::span<const SlopedRow> rows, Slope total, float step,
                     PanelCuts& best) noexcept;

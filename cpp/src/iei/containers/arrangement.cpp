@@ -133,7 +133,8 @@ void FeatureTrial::histogram(std::size_t label, Counts& counts, bool bit,
   const std::uint32_t* all = &counts_[counts.first];
   std::uint32_t* ones = &counts_[counts.first + length + 1];
   const std::uint32_t entered = ones_[counts.label];
-  for (const std::uint32_t row : std::span(by_entry_).subspan(start + counts.counted_ones, entered - counts.counted_ones)) {
+  for (const std::uint32_t row :
+       std::span(by_entry_).subspan(start + counts.counted_ones, entered - counts.counted_ones)) {
     ++ones[place(row)];
   }
   counts.counted_ones = entered;

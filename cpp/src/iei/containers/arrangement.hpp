@@ -70,7 +70,7 @@ class FeatureTrial {
     std::size_t label;
     std::uint32_t separation;      ///< Of the two references, in the other features.
     std::size_t first = unfilled;  ///< In counts_: all rows, then those in tolerance.
-    std::size_t nearest = 0;  ///< No row is at a smaller distance.
+    std::size_t nearest = 0;       ///< No row is at a smaller distance.
     std::uint32_t counted_ones = 0;
   };
   static constexpr std::size_t unfilled = std::numeric_limits<std::size_t>::max();

@@ -119,7 +119,8 @@ std::vector<Cut> boost_checklist(const CodedSample& coded, const std::vector<boo
         slope_rows(odds.gradients, group_weights, groups, sample.weights, rows, total);
 
     // The worse the fit, the more a check can gain by chance, so the more is asked of it.
-    double best_gain = 0.08 * std::pow(loss, 0.7) / unit;
+    const double one_row = coded.typical_weight();
+    double best_gain = 0.08 * one_row * std::pow(loss / one_row, 0.7) / unit;
     std::optional<Cut> best;
     for (std::size_t panel = 0; panel < coded.panels().size(); ++panel) {
       simd::PanelCuts rated;

@@ -69,7 +69,7 @@ class Grower {
   /// alike, so only about a third of them count.
   double check_price(Rows rows) const noexcept {
     const double limits = double(std::clamp<std::size_t>(rows.size(), 3, 255)) / 3;
-    return options_.pruning * std::log(double(data_.features()) * limits);
+    return options_.pruning * data_.typical_weight() * std::log(double(data_.features()) * limits);
   }
 
   Proposal propose(std::size_t node, const Task& task) {

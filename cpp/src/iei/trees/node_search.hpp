@@ -18,6 +18,7 @@ class CodedSample {
  public:
   CodedSample(const TrainingSet& data, std::span<const ClassRun> runs);
 
+  double typical_weight() const noexcept { return data_.typical_weight(); }
   const Sample& sample() const noexcept { return sample_; }
   std::span<const simd::Panel> panels() const noexcept { return panels_; }
   std::uint8_t code(std::size_t row, std::size_t feature) const noexcept {

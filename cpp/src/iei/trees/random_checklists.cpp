@@ -12,6 +12,21 @@
 // would make the compiler reload every member.
 
 namespace etalonic::iei::trees {
+namespace {
+
+/// How well one side of a limit, with these rows of the two groups, tells the groups apart.
+struct Contrast {
+  float own_low, rest_low, own, rest;
+
+  float low() const noexcept { return own_low + rest_low; }
+  /// Positive when the base class leans to the low side.
+  float excess() const noexcept { return own_low * rest - rest_low * own; }
+  /// In proportion to chi-square, and cheaper.
+  float merit() const noexcept { return excess() * excess() / (low() * (own + rest - low())); }
+  float chi_square() const noexcept { return merit() * (own + rest) / (own * rest); }
+};
+
+}  // namespace
 
 RandomChecklists::RandomChecklists(const TrainingSet& data, const ForestOptions& options,
                                    std::size_t tree)
@@ -26,10 +41,13 @@ RandomChecklists::RandomChecklists(const TrainingSet& data, const ForestOptions&
       least_(round_up(data.features(), max_vector_bytes)),
       least_present_(least_),
       greatest_(least_),
-      first_(least_),
-      last_(least_),
+      last_low_(least_),
+      zeros_(least_),
+      missing_low_(least_.size()),
       own_low_(least_.size()),
-      rest_low_(least_.size()),
+      rest_low_(own_low_),
+      own_missing_(own_low_),
+      rest_missing_(own_low_),
       searches_(max_features_),
       merits_(max_features_),
       kept_(max_features_),
@@ -43,8 +61,7 @@ std::span<const Cut> RandomChecklists::draw(std::span<const ClassRun> runs) {
   kernels_.extremes(data_.bins(), sides_, least_.data(), least_present_.data(), greatest_.data());
   const Rows features = Rows(features_).first(draw_features());
   draw_limits(features, own, rest);
-  kernels_.count_within(data_.bins(), own, first_.data(), last_.data(), own_low_.data());
-  kernels_.count_within(data_.bins(), rest, first_.data(), last_.data(), rest_low_.data());
+  count_low_sides(features, own, rest);
   return keep_the_best(features, float(own.size()), float(rest.size()));
 }
 
@@ -93,14 +110,13 @@ std::size_t RandomChecklists::draw_features() {
 void RandomChecklists::draw_limits(Rows features, Rows own, Rows rest) {
   Random random = random_;
   const MatrixView<const std::uint8_t> bins = data_.bins();
-  const std::uint8_t *least = least_.data(), *least_present = least_present_.data(),
-                     *greatest = greatest_.data();
-  std::uint8_t *first = first_.data(), *last = last_.data();
+  const std::uint8_t *least = least_present_.data(), *greatest = greatest_.data();
+  std::uint8_t* last_low = last_low_.data();
   const std::span searches(searches_.data(), features.size());
   for (std::size_t i = 0; i < features.size(); ++i) {
     const std::uint32_t feature = features[i];
     const std::uint64_t bits = random.next();
-    std::uint32_t low = least_present[feature], high = greatest[feature];
+    std::uint32_t low = least[feature], high = greatest[feature];
     if (between_rows_) {
       const std::uint32_t a = bins(own[(bits & 0xffff) * own.size() >> 16], feature);
       const std::uint32_t b = bins(rest[(bits >> 16 & 0xffff) * rest.size() >> 16], feature);
@@ -110,32 +126,49 @@ void RandomChecklists::draw_limits(Rows features, Rows own, Rows rest) {
     }
     const Scale& scale = data_.scale(feature);
     searches[i] = scale.search(low, high, double(std::uint32_t(bits >> 32)) * 0x1p-32);
-    first[feature] = 1;
-    if (least[feature] > 0) continue;
-    // Missing readings count as high, or as low, or are parted from all the others.
-    const std::size_t way = low == high ? 2 : random.below(3);
-    first[feature] = way != 1;
-    if (way == 2) searches[i].high = (searches[i].low = scale.last_bin()) + 1;
+    if (low == high) searches[i].high = low + 1;  // only its being missing varies
   }
   Scale::finish(searches);
   for (std::size_t i = 0; i < features.size(); ++i)
-    last[features[i]] = std::uint8_t(searches[i].low);
+    last_low[features[i]] = std::uint8_t(searches[i].low);
   random_ = random;
 }
 
+void RandomChecklists::count_low_sides(Rows features, Rows own_rows, Rows rest_rows) {
+  kernels_.count_up_to(data_.bins(), own_rows, last_low_.data(), own_low_.data());
+  kernels_.count_up_to(data_.bins(), rest_rows, last_low_.data(), rest_low_.data());
+  const auto has_missing = [&](std::uint32_t feature) { return least_[feature] == 0; };
+  if (std::ranges::none_of(features, has_missing)) return;
+  kernels_.count_up_to(data_.bins(), own_rows, zeros_.data(), own_missing_.data());
+  kernels_.count_up_to(data_.bins(), rest_rows, zeros_.data(), rest_missing_.data());
+
+  // Missing readings go with the majority, unless their absence says more than chance would.
+  constexpr float significant = 10.8F;  // at 0.1%
+  const auto own = float(own_rows.size()), rest = float(rest_rows.size());
+  for (const std::uint32_t i : features) {
+    if (!has_missing(i)) continue;
+    const Contrast absence{float(own_missing_[i]), float(rest_missing_[i]), own, rest};
+    Contrast low{own_low_[i] - absence.own_low, rest_low_[i] - absence.rest_low, own, rest};
+    const bool constant = least_present_[i] == greatest_[i];
+    missing_low_[i] = 2 * low.low() > own + rest - absence.low();
+    if (missing_low_[i]) low = {float(own_low_[i]), float(rest_low_[i]), own, rest};
+    if (constant || (absence.chi_square() > significant && absence.merit() > low.merit())) {
+      last_low_[i] = data_.scale(i).last_bin();
+      missing_low_[i] = false;
+      low = {own - absence.own_low, rest - absence.rest_low, own, rest};
+    }
+    own_low_[i] = std::uint16_t(low.own_low);
+    rest_low_[i] = std::uint16_t(low.rest_low);
+  }
+}
+
 std::span<const Cut> RandomChecklists::keep_the_best(Rows features, float own, float rest) {
-  const auto low_rows = [&](std::size_t feature) {
-    return float(own_low_[feature] + rest_low_[feature]);
-  };
-  const auto excess = [&](std::size_t feature) {
-    return float(own_low_[feature]) * rest - float(rest_low_[feature]) * own;
+  const auto contrast = [&](std::size_t i) {
+    return Contrast{float(own_low_[i]), float(rest_low_[i]), own, rest};
   };
   float most = 0;
-  for (std::size_t i = 0; i < features.size(); ++i) {
-    const float low = low_rows(features[i]), surplus = excess(features[i]);
-    merits_[i] = surplus * surplus / (low * (own + rest - low));  // in proportion to chi-square
-    most = std::max(most, merits_[i]);
-  }
+  for (std::size_t i = 0; i < features.size(); ++i)
+    most = std::max(most, merits_[i] = contrast(features[i]).merit());
   std::size_t kept = 0, best = 0;
   for (std::size_t i = 0; i < features.size(); ++i) {
     kept_[kept] = features[i];
@@ -146,9 +179,10 @@ std::span<const Cut> RandomChecklists::keep_the_best(Rows features, float own, f
   const std::span cuts(cuts_.data(), std::min(kept, max_checks_));
   for (std::size_t i = 0; i < cuts.size(); ++i) {
     const std::uint32_t feature = kept_[i];
+    const Contrast found = contrast(feature);
     const bool missing_low =
-        least_[feature] > 0 ? 2 * low_rows(feature) > own + rest : first_[feature] == 0;
-    cuts[i] = {feature, last_[feature], missing_low, excess(feature) > 0};
+        least_[feature] > 0 ? 2 * found.low() > own + rest : missing_low_[feature];
+    cuts[i] = {feature, last_low_[feature], missing_low, found.excess() > 0};
   }
   return cuts;
 }

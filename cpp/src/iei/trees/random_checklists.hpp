@@ -24,8 +24,9 @@ class RandomChecklists {
   std::size_t take_sides(std::span<const ClassRun> runs);
   /// Moves some of the features that vary to the front of features_, and returns their number.
   std::size_t draw_features();
-  /// Sets first_ and last_: the bins on the low side of a random limit.
   void draw_limits(Rows features, Rows own, Rows rest);
+  /// Counts the rows on the low side of each limit.
+  void count_low_sides(Rows features, Rows own, Rows rest);
   std::span<const Cut> keep_the_best(Rows features, float own, float rest);
 
   const simd::TreeSearchKernels& kernels_ = simd::tree_search_kernels();
@@ -41,8 +42,9 @@ class RandomChecklists {
   std::vector<std::uint32_t> sides_;
   std::vector<std::uint32_t> features_;
   // For each feature.
-  std::vector<std::uint8_t> least_, least_present_, greatest_, first_, last_;
-  std::vector<std::uint16_t> own_low_, rest_low_;
+  std::vector<std::uint8_t> least_, least_present_, greatest_, last_low_, zeros_;
+  std::vector<bool> missing_low_;
+  std::vector<std::uint16_t> own_low_, rest_low_, own_missing_, rest_missing_;
   // For each feature drawn.
   std::vector<Scale::Search> searches_;
   std::vector<float> merits_;

@@ -54,13 +54,12 @@ Sapling::Sapling(const TrainingSet& data, const SizeLimits& limits)
       nodes_{{0, std::uint32_t(order_.size()), 0}} {}
 
 bool Sapling::may_split(std::size_t node, std::span<const ClassRun> runs) const noexcept {
-  constexpr double negligible_rows = 0.01;
   double total = 0, leading = 0;
   for (const ClassRun& run : runs) {
     total += run.weight;
     leading = std::max(leading, run.weight);
   }
-  return total - leading > negligible_rows && total >= 2 * limits_.min_leaf_weight &&
+  return total - leading > data_.typical_weight() / 2 && total >= 2 * limits_.min_leaf_weight &&
          (!limits_.max_depth || nodes_[node].depth < *limits_.max_depth);
 }
 

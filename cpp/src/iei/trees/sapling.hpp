@@ -45,7 +45,8 @@ class Sapling {
   /// The first child, or 0 for a leaf.
   std::size_t inside(std::size_t node) const noexcept { return nodes_[node].inside; }
 
-  /// Whether the node's classes are mixed, and the size limits allow it children.
+  /// Whether over half a row's weight is outside the leading class, and the size limits allow it
+  /// children.
   bool may_split(std::size_t node, std::span<const ClassRun> runs) const noexcept;
   /// Appends two children.
   void split(std::size_t node, const Container& container);

@@ -56,6 +56,7 @@ Scale::Scale(std::span<WeightedReading> readings) {
     first = last + 1;
   }
   limits_.push_back(std::numeric_limits<double>::infinity());
+  values_.resize(limits_.size() + 1);  // there may have been no readings
 }
 
 void Scale::finish(std::span<Search> searches) noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "etalonic/error.hpp"
 #include "iei/rank.hpp"
@@ -20,7 +21,12 @@ double total_of(const std::vector<double>& weights) {
   return total;
 }
 
-std::vector<double> weights_of(const LabelledRows& data, const Weights& given) {
+struct RowWeights {
+  std::vector<double> each;
+  double typical;
+};
+
+RowWeights weights_of(const LabelledRows& data, const Weights& given) {
   require(given.rows.empty() || given.rows.size() == data.rows(), "give a weight for each row");
   require(given.classes.empty() || given.classes.size() == data.classes,
           "give a weight for each class");
@@ -44,8 +50,13 @@ std::vector<double> weights_of(const LabelledRows& data, const Weights& given) {
       weights[row] *= given.classes[data.labels[row]];
   }
   const double factor = rows / total_of(weights);
-  for (double& weight : weights) weight *= factor;
-  return weights;
+  double squares = 0;
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    const double weight = weights[row] *= factor;
+    const double copies = repeats && !given.rows.empty() ? std::max(1.0, given.rows[row]) : 1;
+    squares += weight * (weight / copies);
+  }
+  return {std::move(weights), squares / rows};
 }
 
 }  // namespace
@@ -54,7 +65,8 @@ TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
                          const Execution& execution)
     : classes_(data.classes) {
   validate(data);
-  const std::vector<double> given = weights_of(data, weights);
+  const auto [given, typical] = weights_of(data, weights);
+  typical_weight_ = typical;
   std::vector<std::uint32_t> sources;
   for (std::uint32_t row = 0; row < given.size(); ++row) {
     if (given[row] > 0) sources.push_back(row);

@@ -25,18 +25,17 @@ void extremes(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t
   }
 }
 
-void count_within(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
-                  const std::uint8_t* first, const std::uint8_t* last,
-                  std::uint16_t* counts) noexcept {
+void count_up_to(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
+                 const std::uint8_t* last, std::uint16_t* counts) noexcept {
   using Totals = Vector<std::uint16_t>;
   for (std::size_t feature = 0; feature < bins.columns(); feature += vector_bytes) {
-    const Bytes start = load(first + feature), width = load(last + feature) - start;
+    const Bytes bound = load(last + feature);
     Totals low{}, high{};
     for (std::size_t done = 0; done < rows.size(); done += 255) {
       Bytes within{};
       for (const std::uint32_t row :
            rows.subspan(done, std::min<std::size_t>(255, rows.size() - done))) {
-        within = load(&bins(row, feature)) - start <= width ? within + 1 : within;
+        within = load(&bins(row, feature)) <= bound ? within + 1 : within;
       }
       const auto parts = halves(within);
       low += __builtin_convertvector(parts.low, Totals);
@@ -102,7 +101,7 @@ void rate_cuts(const Panel& panel, std::span<const SlopedRow> rows, Slope total,
 
 }  // namespace
 
-constinit const TreeSearchKernels tree_search_kernels{extremes, count_within, rate_cuts};
+constinit const TreeSearchKernels tree_search_kernels{extremes, count_up_to, rate_cuts};
 
 }  // namespace etalonic::simd::ETALONIC_TIER
 
