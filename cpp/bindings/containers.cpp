@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "etalonic/iei/learn.hpp"
 #include "labelled_rows.hpp"
@@ -9,13 +10,12 @@ namespace {
 using namespace iei;
 using Numbers = std::vector<double>;
 
-py::tuple fit(const py::array& rows, const Array<std::int32_t>& labels, Numbers deltas,
-              Numbers levels, std::optional<std::size_t> base, Numbers scale,
-              std::string_view criterion, std::array<bool, 3> stages, const Output& output,
+py::tuple fit(const py::array& rows, const Array<std::int32_t>& labels, const SweepOptions& grid,
+              std::optional<std::size_t> base, std::array<bool, 3> stages, const Output& output,
               int n_jobs) {
   const LabelledRows data = labelled_rows(rows, labels, output.names.size());
-  const LearnOptions options{deltas,    levels,    base,     scale, criterion_named(criterion),
-                             stages[0], stages[1], stages[2]};
+  const LearnOptions options{grid.deltas,    grid.levels, base,      grid.scale,
+                             grid.criterion, stages[0],   stages[1], stages[2]};
   const Learned learned =
       without_gil([&] { return learn_containers(data, options, execution(n_jobs)); });
   py::list history;

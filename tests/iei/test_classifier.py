@@ -100,6 +100,7 @@ def test_units_do_not_matter_and_the_best_base_is_chosen():
         iei.ContainerClassifier(n_jobs=3).fit(X, y).references_, fitted.references_
     )
     np.testing.assert_allclose(iei.ContainerClassifier(deltas=[1]).fit(X, y).tolerances_, X.std(0))
+    assert iei.ContainerClassifier(deltas=[3], scale=2).fit(X, y).tolerances_.tolist() == [6] * 13
     assert cross_val_score(fitted, X, y).mean() > 0.85
 
 

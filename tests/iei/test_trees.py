@@ -172,14 +172,16 @@ def test_a_rare_class_at_the_end_of_a_long_column_is_found(make):
 
 @both
 def test_weights_shift_the_answers(make):
-    X, y = make_classification(3000, 6, weights=[0.95], class_sep=0.5, random_state=0)
+    X, y = make_classification(
+        4000, 8, n_informative=6, weights=[0.95], class_sep=0.5, random_state=0
+    )
 
     def recall(sample_weight=None, **options):
         fitted = make(**options).fit(X[:2000], y[:2000], sample_weight)
         return recall_score(y[2000:], fitted.predict(X[2000:]))
 
-    assert recall(class_weight="balanced") > recall() + 0.1
-    assert recall(np.where(y[:2000], 0.019, 0.001)) > recall() + 0.1
+    assert recall(class_weight="balanced") > recall() + 0.08
+    assert recall(np.where(y[:2000], 0.019, 0.001)) > recall() + 0.08
 
 
 def test_whole_weights_count_as_repeats_and_tiny_ones_do_not_prune_everything():

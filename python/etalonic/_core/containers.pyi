@@ -5,16 +5,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from etalonic._core.model import Model, Output
+from etalonic._core.sweep import Options
 from etalonic._typing import Floats
 
 def fit(
     rows: NDArray[np.floating[Any]],
     labels: NDArray[np.int32],
-    deltas: Floats,
-    levels: Floats,
+    grid: Options,
     base: int | None,
-    scale: Floats,
-    criterion: str,
     stages: tuple[bool, bool, bool],
     output: Output,
     n_jobs: int,

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from etalonic import _core
 from etalonic._typing import Flags
 from etalonic.errors import InputError
-from etalonic.iei.sweeps.single import _numbers
+from etalonic.iei.sweeps.single import core_options
 from etalonic.model.estimator import ModelClassifier
 
 
@@ -90,15 +90,12 @@ class ContainerClassifier(ModelClassifier):
         labels = self.classes_.tolist()
         if self.base is not None and self.base not in labels:
             raise InputError(f"base must be one of the class labels, not {self.base!r}")
-        scale = _numbers(self.scale, "scale")
+        scale = np.full(X.shape[1], self.scale) if np.isscalar(self.scale) else self.scale
         core, base, self.levels_, history = _core.containers.fit(
             X,
             indices.astype(np.int32),
-            _numbers(self.deltas, "deltas"),
-            _numbers(self.levels, "levels"),
+            core_options(self.deltas, self.levels, 0, scale, self.criterion),
             None if self.base is None else labels.index(self.base),
-            scale.repeat(X.shape[1]) if len(scale) == 1 else scale,
-            str(self.criterion),
             (bool(self.class_levels), bool(self.feature_levels), bool(self.feature_tolerances)),
             self._output("memberships", 0 if self.unknown else -inf),
             self._jobs,

@@ -67,9 +67,10 @@ class Grower {
 
   /// The nats that it takes to name a feature and one of its limits. Neighbouring limits are
   /// alike, so only about a third of them count.
-  double check_price(Rows rows) const noexcept {
+  double check_price(Rows rows, std::span<const ClassRun> runs) const noexcept {
     const double limits = double(std::clamp<std::size_t>(rows.size(), 3, 255)) / 3;
-    return options_.pruning * data_.typical_weight() * std::log(double(data_.features()) * limits);
+    return options_.pruning * data_.typical_weight(runs) *
+           std::log(double(data_.features()) * limits);
   }
 
   Proposal propose(std::size_t node, const Task& task) {
@@ -82,7 +83,7 @@ class Grower {
     accounts_[node].leading_class = runs[leader].label;
     const double uncertainty = entropy(weights);
     if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 ||
-        uncertainty <= check_price(rows))
+        uncertainty <= check_price(rows, runs))
       return {};
 
     const CodedSample coded(data_, runs);
@@ -112,7 +113,7 @@ class Grower {
       proposal.container.add(cuts.subspan(i, 1), data_, rows);
       proposal.gain = proposal.container.fit_radius(data_, runs, options_.limits.min_leaf_weight);
       proposal.profit =
-          std::max(proposal.profit, proposal.gain - check_price(rows) * double(i + 1));
+          std::max(proposal.profit, proposal.gain - check_price(rows, runs) * double(i + 1));
     }
     return proposal;
   }

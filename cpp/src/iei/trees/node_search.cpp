@@ -51,6 +51,7 @@ class Profile {
 CodedSample::CodedSample(const TrainingSet& data, std::span<const ClassRun> runs)
     : data_(data),
       sample_(runs, data.weights(), sampled_rows),
+      typical_weight_(data.typical_weight(runs)),
       codings_(data.features()),
       codes_(sample_.rows.size() * round_up(data.features(), simd::panel_features)),
       panels_(divide_up(data.features(), simd::panel_features)) {

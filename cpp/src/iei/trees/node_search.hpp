@@ -18,7 +18,7 @@ class CodedSample {
  public:
   CodedSample(const TrainingSet& data, std::span<const ClassRun> runs);
 
-  double typical_weight() const noexcept { return data_.typical_weight(); }
+  double typical_weight() const noexcept { return typical_weight_; }
   const Sample& sample() const noexcept { return sample_; }
   std::span<const simd::Panel> panels() const noexcept { return panels_; }
   std::uint8_t code(std::size_t row, std::size_t feature) const noexcept {
@@ -47,6 +47,7 @@ class CodedSample {
 
   const TrainingSet& data_;
   Sample sample_;
+  double typical_weight_;
   std::vector<Coding> codings_;
   std::vector<std::uint8_t> codes_;
   std::vector<simd::Panel> panels_;

@@ -59,7 +59,8 @@ bool Sapling::may_split(std::size_t node, std::span<const ClassRun> runs) const 
     total += run.weight;
     leading = std::max(leading, run.weight);
   }
-  return total - leading > data_.typical_weight() / 2 && total >= 2 * limits_.min_leaf_weight &&
+  return runs.size() > 1 && total - leading > data_.typical_weight(runs) / 2 &&
+         total >= 2 * limits_.min_leaf_weight &&
          (!limits_.max_depth || nodes_[node].depth < *limits_.max_depth);
 }
 

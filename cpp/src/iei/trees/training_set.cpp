@@ -23,7 +23,7 @@ double total_of(const std::vector<double>& weights) {
 
 struct RowWeights {
   std::vector<double> each;
-  double typical;
+  std::vector<double> typical;  ///< For each class.
 };
 
 RowWeights weights_of(const LabelledRows& data, const Weights& given) {
@@ -50,13 +50,15 @@ RowWeights weights_of(const LabelledRows& data, const Weights& given) {
       weights[row] *= given.classes[data.labels[row]];
   }
   const double factor = rows / total_of(weights);
-  double squares = 0;
+  std::vector<double> totals(data.classes), typical(data.classes);
   for (std::size_t row = 0; row < weights.size(); ++row) {
     const double weight = weights[row] *= factor;
     const double copies = repeats && !given.rows.empty() ? std::max(1.0, given.rows[row]) : 1;
-    squares += weight * (weight / copies);
+    totals[data.labels[row]] += weight;
+    typical[data.labels[row]] += weight * (weight / copies);
   }
-  return {std::move(weights), squares / rows};
+  for (std::size_t k = 0; k < data.classes; ++k) typical[k] /= totals[k] > 0 ? totals[k] : 1;
+  return {std::move(weights), std::move(typical)};
 }
 
 }  // namespace
@@ -66,7 +68,7 @@ TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
     : classes_(data.classes) {
   validate(data);
   const auto [given, typical] = weights_of(data, weights);
-  typical_weight_ = typical;
+  typical_weights_ = typical;
   std::vector<std::uint32_t> sources;
   for (std::uint32_t row = 0; row < given.size(); ++row) {
     if (given[row] > 0) sources.push_back(row);
@@ -119,6 +121,15 @@ void TrainingSet::make_bins(MatrixView<const T> values, Rows sources, const Exec
       }
     }
   });
+}
+
+double TrainingSet::typical_weight(std::span<const ClassRun> runs) const noexcept {
+  double total = 0, squares = 0;
+  for (const ClassRun& run : runs) {
+    total += run.weight;
+    squares += run.weight * typical_weights_[run.label];
+  }
+  return squares / total;
 }
 
 void TrainingSet::group(Rows rows, std::vector<ClassRun>& runs) const {

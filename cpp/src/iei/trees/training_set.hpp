@@ -40,7 +40,7 @@ class TrainingSet {
   const double* weights() const noexcept { return weights_.data(); }
   bool unit_weights() const noexcept { return unit_weights_; }
   /// The total weight over Kish's effective number of rows: what counts as one row's evidence.
-  double typical_weight() const noexcept { return typical_weight_; }
+  double typical_weight(std::span<const ClassRun> runs) const noexcept;
   const Scale& scale(std::size_t feature) const noexcept { return scales_[feature]; }
 
   /// Replaces `runs` with those of the classes that occur in `rows`.
@@ -60,7 +60,7 @@ class TrainingSet {
   std::vector<std::uint32_t> labels_;
   std::vector<double> weights_;
   bool unit_weights_;
-  double typical_weight_;
+  std::vector<double> typical_weights_;
   std::vector<Scale> scales_;
   std::vector<std::uint8_t> bins_;
 };
