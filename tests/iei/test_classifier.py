@@ -31,7 +31,7 @@ def simulated(seed, classes, rows, columns, apart=1.0):
 @given(
     seed=st.integers(0, 10_000),
     classes=st.integers(2, 4),
-    columns=st.integers(4, 9),
+    columns=st.integers(4, 24),
     stages=st.sampled_from([STAGES, STAGES, STAGES[:1], STAGES[1:2], STAGES[2:]]),
     criterion=st.sampled_from(["shannon", "kullback"]),
 )

@@ -192,7 +192,8 @@ def test_whole_weights_count_as_repeats_and_tiny_ones_do_not_prune_everything():
         weighted.checklists()
         == ContainerTreeClassifier().fit(X.repeat(repeats, 0), y.repeat(repeats)).checklists()
     )
-    assert ContainerTreeClassifier().fit(X, y, np.full(len(y), 1e-6)).score(X, y) > 0.95
+    for scale in (1e-300, 1e-6, 1e200):
+        assert ContainerTreeClassifier().fit(X, y, scale * (repeats + 1)).score(X, y) > 0.93
 
 
 def test_size_limits_hold():

@@ -59,7 +59,7 @@ FeatureTrial::FeatureTrial(const Arrangement& arrangement, Criterion criterion)
       criterion_(criterion),
       by_entry_(arrangement.entries.columns()),
       rivals_(arrangement.classes()),
-      lengths_(arrangement.classes()),
+      windows_(arrangement.classes()),
       own_(arrangement.features()),
       other_(arrangement.features()),
       radii_(arrangement.classes()),
@@ -88,13 +88,26 @@ void FeatureTrial::open(std::size_t feature) {
     for (std::size_t other = 0; other < now.classes(); ++other) {
       if (other != label) least = std::min(least, separation(other));
     }
-    lengths_[label] = least + 1;
+    windows_[label] = window_of(label, least + 1);
     rivals_[label].assign(1, {label, 0});
     for (std::size_t other = 0; other < now.classes(); ++other) {
       if (other != label && separation(other) <= least + 1)
         rivals_[label].push_back({other, separation(other)});
     }
   }
+}
+
+FeatureTrial::Window FeatureTrial::window_of(std::size_t label,
+                                             std::uint32_t separation) const noexcept {
+  const auto distance = distance_from(label);
+  std::uint32_t nearest = separation, farthest = 0;
+  for (std::size_t row = arrangement_.starts[label]; row < arrangement_.starts[label + 1]; ++row) {
+    nearest = std::min(nearest, distance(row));
+    farthest = std::max(farthest, distance(row));
+  }
+  // A radius of 0 is never taken, so the window starts one short.
+  const std::uint32_t start = std::max(nearest, 1U) - 1;
+  return {start, std::min(separation, farthest + 2) - start};
 }
 
 bool FeatureTrial::widen_to(Step step) noexcept {
@@ -113,13 +126,11 @@ bool FeatureTrial::widen_to(Step step) noexcept {
 void FeatureTrial::histogram(std::size_t label, Counts& counts, bool bit,
                              std::span<std::uint32_t> out) {
   const Arrangement& now = arrangement_;
-  const std::uint32_t length = lengths_[label];
-  const Step* entries = now.entries.row(feature_).data();
-  const std::uint32_t* distances = now.distances.row(label).data();
-  // Rows too far to be in any ball share one more place, past the end.
-  const auto place = [=, step = now.steps[feature_],
-                      held = now.references(feature_, label)](std::size_t row) {
-    return std::min(length, distances[row] - ((entries[row] <= step) != held));
+  const Window window = windows_[label];
+  const std::uint32_t length = window.length;
+  // Nearer rows share the window's first place, and farther ones the place after its last.
+  const auto place = [window, distance = distance_from(label)](std::size_t row) {
+    return std::clamp(distance(row), window.start, window.start + window.length) - window.start;
   };
   const std::size_t start = now.starts[counts.label], end = now.starts[counts.label + 1];
   if (counts.first == unfilled) {
@@ -127,8 +138,6 @@ void FeatureTrial::histogram(std::size_t label, Counts& counts, bool bit,
     counts_.resize(counts.first + 2 * (length + 1));
     std::uint32_t* all = &counts_[counts.first];
     for (std::size_t row = start; row < end; ++row) ++all[place(row)];
-    const auto occupied = [](std::uint32_t count) { return count > 0; };
-    counts.nearest = std::size_t(std::find_if(all, all + length, occupied) - all);
   }
   const std::uint32_t* all = &counts_[counts.first];
   std::uint32_t* ones = &counts_[counts.first + length + 1];
@@ -140,14 +149,12 @@ void FeatureTrial::histogram(std::size_t label, Counts& counts, bool bit,
   counts.counted_ones = entered;
 
   // Rows whose bit differs from the reference's lie one further out.
-  const std::size_t first = std::min(counts.nearest, out.size() - 1);
-  std::fill_n(out.begin(), first, 0);
-  out[first] = bit ? ones[first] : all[first] - ones[first];
+  out[0] = bit ? ones[0] : all[0] - ones[0];
   std::uint32_t* __restrict to = out.data();
   if (bit) {
-    for (std::size_t d = first + 1; d < out.size(); ++d) to[d] = ones[d] + all[d - 1] - ones[d - 1];
+    for (std::size_t d = 1; d < out.size(); ++d) to[d] = ones[d] + all[d - 1] - ones[d - 1];
   } else {
-    for (std::size_t d = first + 1; d < out.size(); ++d) to[d] = all[d] - ones[d] + ones[d - 1];
+    for (std::size_t d = 1; d < out.size(); ++d) to[d] = all[d] - ones[d] + ones[d - 1];
   }
 }
 
@@ -161,15 +168,17 @@ Rating FeatureTrial::rate(std::span<const std::uint8_t> bits) {
     Counts& neighbour = *std::ranges::min_element(std::span(rivals_[label]).subspan(1), {}, apart);
     const std::uint32_t separation = apart(neighbour);
     const Memo memo{neighbour.label, separation, ones_[label], ones_[neighbour.label], bit};
-    if (separation < 2) {
+    const Window window = windows_[label];
+    const std::uint32_t length = std::min(window.length, separation - window.start);
+    if (length < 2) {
       balls_[label] = {};
     } else if (memo != memos_[label]) {
-      const auto own = std::span(own_).first(separation),
-                 other = std::span(other_).first(separation);
+      const auto own = std::span(own_).first(length), other = std::span(other_).first(length);
       histogram(label, rivals_[label][0], bit, own);
       histogram(label, neighbour, bit, other);
       balls_[label] = best_ball(criterion_, {own, arrangement_.rows(label)},
                                 {other, arrangement_.rows(neighbour.label)});
+      if (balls_[label].radius > 0) balls_[label].radius += window.start;
     }
     memos_[label] = memo;
     radii_[label] = balls_[label].radius;

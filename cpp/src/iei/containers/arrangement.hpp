@@ -70,7 +70,6 @@ class FeatureTrial {
     std::size_t label;
     std::uint32_t separation;      ///< Of the two references, in the other features.
     std::size_t first = unfilled;  ///< In counts_: all rows, then those in tolerance.
-    std::size_t nearest = 0;       ///< No row is at a smaller distance.
     std::uint32_t counted_ones = 0;
   };
   static constexpr std::size_t unfilled = std::numeric_limits<std::size_t>::max();
@@ -84,6 +83,22 @@ class FeatureTrial {
     bool operator==(const Memo&) const = default;
   };
 
+  /// The distances that matter to a class: a ball must reach its nearest row, and gains nothing
+  /// past its farthest or past the neighbour. With many features this is a small part of them all.
+  struct Window {
+    std::uint32_t start;
+    std::uint32_t length;
+  };
+
+  /// The distance from the class's reference to a row, in the other features.
+  auto distance_from(std::size_t label) const noexcept {
+    const Arrangement& now = arrangement_;
+    return [distances = now.distances.row(label).data(), entries = now.entries.row(feature_).data(),
+            step = now.steps[feature_], bit = now.references(feature_, label)](std::size_t row) {
+      return distances[row] - ((entries[row] <= step) != bit);
+    };
+  }
+  Window window_of(std::size_t label, std::uint32_t separation) const noexcept;
   void histogram(std::size_t label, Counts& counts, bool bit, std::span<std::uint32_t> out);
 
   const Arrangement& arrangement_;
@@ -93,7 +108,7 @@ class FeatureTrial {
   std::vector<std::uint32_t> ones_;
   /// For each class: its own rows, then those of each class that one bit could make its neighbour.
   std::vector<std::vector<Counts>> rivals_;
-  std::vector<std::uint32_t> lengths_;  ///< Of each class's counts.
+  std::vector<Window> windows_;
   std::vector<std::uint32_t> counts_, own_, other_, radii_;
   std::vector<Memo> memos_;
   std::vector<Ball> balls_;

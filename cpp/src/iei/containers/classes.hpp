@@ -59,7 +59,8 @@ std::vector<double> spreads(const Matrix<T>& rows) {
   }
   const auto count = double(rows.rows());
   for (std::size_t i = 0; i < reach.size(); ++i) {
-    reach[i] *= 2 * std::sqrt((squares[i] - sums[i] * sums[i] / count) / count);
+    const double variance = (squares[i] - sums[i] * sums[i] / count) / count;
+    reach[i] = std::min(1e300, 2 * reach[i] * std::sqrt(variance));
   }
   return reach;
 }

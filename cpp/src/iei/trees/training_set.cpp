@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <string>
 #include <utility>
 
 #include "etalonic/error.hpp"
@@ -15,10 +16,21 @@ namespace {
 
 constexpr std::size_t rows_for_scales = 8192;
 
-double total_of(const std::vector<double>& weights) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  require(total > 0, "the weights must not all be zero");
-  return total;
+/// The weights as shares of a power of two above them all, which changes none of their digits.
+std::vector<double> checked(std::span<const double> given, std::size_t count, const char* kind) {
+  if (given.empty()) return std::vector(count, 1.0);
+  if (given.size() != count) throw InputError(std::string("give a weight for each ") + kind);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!(given[i] >= 0 && std::isfinite(given[i])))
+      throw InputError("a weight must be finite and not negative", {.item = i, .item_kind = kind});
+  }
+  int exponent = 0;
+  std::frexp(std::ranges::max(given), &exponent);
+  std::vector<double> weights;
+  constexpr double least = 1e-60;  // so that products of weights stay above 0
+  for (const double weight : given)
+    weights.push_back(weight > 0 ? std::max(least, std::ldexp(weight, -exponent)) : 0);
+  return weights;
 }
 
 struct RowWeights {
@@ -27,35 +39,25 @@ struct RowWeights {
 };
 
 RowWeights weights_of(const LabelledRows& data, const Weights& given) {
-  require(given.rows.empty() || given.rows.size() == data.rows(), "give a weight for each row");
-  require(given.classes.empty() || given.classes.size() == data.classes,
-          "give a weight for each class");
-  const auto check = [](std::span<const double> list, const char* kind) {
-    for (std::size_t i = 0; i < list.size(); ++i) {
-      if (!(list[i] == 0 || (list[i] >= 1e-100 && list[i] <= 1e15)))
-        throw InputError("a weight must be 0, or from 1e-100 to 1e15",
-                         {.item = i, .item_kind = kind});
-    }
+  const auto total_of = [](const auto& list) {
+    return std::accumulate(list.begin(), list.end(), 0.0);
   };
-  check(given.rows, "row");
-  check(given.classes, "class");
-
-  std::vector<double> weights(given.rows.begin(), given.rows.end());
-  weights.resize(data.rows(), 1);
-  const bool repeats = std::ranges::all_of(weights, [](double w) { return w == std::floor(w); });
+  std::vector<double> weights = checked(given.rows, data.rows(), "row");
+  const std::vector<double> by_class = checked(given.classes, data.classes, "class");
+  const auto is_count = [](double weight) { return weight < 1e15 && weight == std::floor(weight); };
+  const bool repeats = !given.rows.empty() && std::ranges::all_of(given.rows, is_count);
   const double rows =
-      repeats ? total_of(weights) : double(data.rows() - std::ranges::count(weights, 0));
-  if (!given.classes.empty()) {
-    for (std::size_t row = 0; row < weights.size(); ++row)
-      weights[row] *= given.classes[data.labels[row]];
-  }
-  const double factor = rows / total_of(weights);
+      repeats ? total_of(given.rows) : double(data.rows() - std::ranges::count(weights, 0));
+  for (std::size_t row = 0; row < weights.size(); ++row) weights[row] *= by_class[data.labels[row]];
+  const double total = total_of(weights);
+  require(total > 0, "the weights must not all be zero");
+
   std::vector<double> totals(data.classes), typical(data.classes);
   for (std::size_t row = 0; row < weights.size(); ++row) {
-    const double weight = weights[row] *= factor;
-    const double copies = repeats && !given.rows.empty() ? std::max(1.0, given.rows[row]) : 1;
+    const double weight = weights[row] *= rows / total;
     totals[data.labels[row]] += weight;
-    typical[data.labels[row]] += weight * (weight / copies);
+    typical[data.labels[row]] +=
+        weight * (repeats && weight > 0 ? weight / given.rows[row] : weight);
   }
   for (std::size_t k = 0; k < data.classes; ++k) typical[k] /= totals[k] > 0 ? totals[k] : 1;
   return {std::move(weights), std::move(typical)};
