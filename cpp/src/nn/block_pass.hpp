@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "nn/column_reader.hpp"
 
@@ -43,13 +44,15 @@ class BlockPass {
 
   T* inputs() const noexcept { return values_; }
 
-  /// Returns the outputs, before the output function.
-  T* forward(const T* weights, std::size_t samples) const noexcept {
+  /// Returns the outputs, before the output function. `upcoming` is memory to prefetch.
+  T* forward(const T* weights, std::size_t samples,
+             std::span<const std::byte> upcoming = {}) const noexcept {
     T* in = values_;
     for (const Layer& layer : network_.layers()) {
       T* out = in + span_of(layer);
       dense_.multiply({layer.units, samples, layer.inputs + 1, weights + layer.first_weight, 1,
-                       layer.units, in, width, out, width});
+                       layer.units, in, width, out, width, simd::Update::assign,
+                       std::exchange(upcoming, {})});
       if (&layer != &network_.layers().back()) {
         layers_.activate(network_.activation(), {layer.units, samples}, out);
       }

@@ -102,11 +102,17 @@ struct Ensemble::Parts {
     for (std::size_t first = 0; first < rows.rows(); first += width) {
       const std::size_t count = std::min(width, rows.rows() - first);
       reader.read_block(rows.block(first, count), first_rows(count), memory);
-      average<T>(out.block(first, count), width, [&](const Architecture& shape, const T* weights) {
-        T* values = BlockPass<T>(shape, memory).forward(weights, count);
+      std::span<const From> upcoming;
+      if (first + 2 * width < rows.rows())
+        upcoming = {&rows(first + width, 0), width * rows.stride()};
+      const auto run = [&](const Architecture& shape, const T* weights) {
+        T* values = BlockPass<T>(shape, memory).forward(weights, count, std::as_bytes(upcoming));
         simd::layers<T>().finish(shape.output(), {out.columns(), count}, values);
         return values;
-      });
+      };
+      // Known to lie side by side, single outputs are written as vectors.
+      out.stride() == 1 ? average<T, From>({&out(first, 0), count, 1}, width, run)
+                        : average<T>(out.block(first, count), width, run);
     }
   }
 

@@ -26,12 +26,14 @@ bool suits_lm(const Architecture& network, std::size_t rows) {
          step_nanoseconds(network, rows) < 4e6;
 }
 
-/// More epochs on a small table, and down to a few on millions of rows. Classes need fewer.
-std::size_t epochs_for(std::size_t rows, Output output) {
+/// More epochs on a small table, and down to a few on millions of rows.
+std::size_t epochs_for(const Dataset& data, std::size_t rows) {
   const double n = double(rows);
-  const double epochs =
-      std::min(std::clamp(200'000 / n, 200.0, 500.0), 200 * std::pow(10'000 / n, 0.65));
-  return std::size_t(std::max(3.0, predicts_quantities(output) ? epochs : epochs / 2));
+  double epochs = std::min(std::clamp(200'000 / n, 200.0, 500.0), 200 * std::pow(10'000 / n, 0.65));
+  // Classes are fitted sooner than quantities, and so is a table far wider than it is tall.
+  if (!predicts_quantities(data.output)) epochs /= 2;
+  epochs *= std::clamp(4 * n / double(data.columns()), 0.1, 1.0);
+  return std::size_t(std::max(3.0, epochs));
 }
 
 std::vector<std::size_t> cut_weights(const Architecture& network, const Options& options) {
@@ -126,7 +128,7 @@ Plan plan_for(const Architecture& network, const Dataset& data, std::size_t rows
 
   std::size_t fan_in = 64;
   for (const Layer& layer : network.layers()) fan_in = std::max(fan_in, layer.inputs);
-  plan.max_iter = options.max_iter.value_or(epochs_for(rows, data.output));
+  plan.max_iter = options.max_iter.value_or(epochs_for(data, rows));
   plan.batch_size = options.batch_size.value_or(rows < 4000 ? 32 : rows < 50'000 ? 64 : 256);
   plan.schedule = options.learning_rate.value_or(Schedule::cosine);
   if (plan.schedule != Schedule::cosine) return plan;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <tuple>
 
 #include "runtime/aligned.hpp"
@@ -29,6 +30,8 @@ struct Product {
   T* c;
   std::size_t c_stride;
   Update update = Update::assign;
+  /// Memory that will be needed next. Some is fetched on the way, while the arithmetic hides it.
+  std::span<const std::byte> upcoming{};
 };
 
 template <class T>

@@ -23,44 +23,66 @@ inline Vector<Wide> load_wide(const From* from, std::size_t count) noexcept {
   }
 }
 
-template <class V, class To>
-inline void store_column(V values, std::size_t column, Standardizer<Lane<V>> scaling,
-                         To* to) noexcept {
-  if (scaling.offsets) values = (values - scaling.offsets[column]) * scaling.factors[column];
-  store(to, converted<To>(values));
+/// Turns `count` columns of a vector's worth of rows, from `column` on, into rows of `out`.
+template <bool scaled, class From, class To, class Wide>
+[[gnu::always_inline]] inline void gather_square(const From* table, std::size_t table_stride,
+                                                 const std::uint32_t* rows, std::size_t column,
+                                                 std::size_t count, Standardizer<Wide> scaling,
+                                                 To* out, std::size_t stride) noexcept {
+  constexpr std::size_t side = lanes<Wide>;
+  Vector<Wide> square[side];
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < side; ++i) {
+    square[i] = load_wide<Wide>(table + column + rows[i] * table_stride, count);
+    if (scaled)
+      square[i] = (square[i] - load(scaling.offsets + column)) * load(scaling.factors + column);
+  }
+  transpose(square);
+  out += column * stride;
+#pragma GCC unroll 16
+  for (std::size_t j = 0; j < side; ++j, out += stride) {
+    if (j == count) break;
+    store(out, converted<To>(square[j]));
+  }
+}
+
+template <bool scaled, class From, class To, class Wide>
+void gather_rows(const MatrixView<const From>& table, std::span<const std::uint32_t> rows,
+                 Standardizer<Wide> scaling, To* out, std::size_t stride) noexcept {
+  constexpr std::size_t side = lanes<Wide>;
+  const From* const values = table.data();
+  const std::size_t columns = table.columns(), step = table.stride(), last = rows.size() - 1;
+  const std::size_t length = (last / lanes<To> + 1) * lanes<To>;
+  for (std::size_t first = 0; first < length; first += side, out += side) {
+    std::uint32_t filled_up[side];
+    const std::uint32_t* some = filled_up;
+    if (first + side <= rows.size()) {
+      some = &rows[first];
+    } else {
+      for (std::size_t i = 0; i < side; ++i) filled_up[i] = rows[std::min(first + i, last)];
+    }
+    std::size_t column = 0;
+    for (; column + side <= columns; column += side) {
+      gather_square<scaled>(values, step, some, column, side, scaling, out, stride);
+    }
+    if (column + 1 < columns) {
+      gather_square<scaled>(values, step, some, column, columns - column, scaling, out, stride);
+    } else if (column < columns) {  // a lone column, such as the usual target
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < side; ++i) {
+        const Wide value = values[some[i] * step + column];
+        out[column * stride + i] =
+            To(scaled ? (value - scaling.offsets[column]) * scaling.factors[column] : value);
+      }
+    }
+  }
 }
 
 template <class From, class To, class Wide = std::common_type_t<From, To>>
 void gather(const MatrixView<const From>& table, std::span<const std::uint32_t> rows,
             Standardizer<Wide> scaling, To* out, std::size_t stride) noexcept {
-  constexpr std::size_t side = lanes<Wide>;
-  const std::size_t columns = table.columns(), last = rows.size() - 1;
-  const std::size_t length = (last / lanes<To> + 1) * lanes<To>;
-  for (std::size_t first = 0; first < length; first += side) {
-    const From* from[side];
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < side; ++i) from[i] = &table(rows[std::min(first + i, last)], 0);
-
-    for (std::size_t column = 0; column < columns; column += side) {
-      const std::size_t count = std::min(side, columns - column);
-      if (count == 1) {
-        Vector<Wide> values{};
-#pragma GCC unroll 16
-        for (std::size_t i = 0; i < side; ++i) values[i] = from[i][column];
-        store_column(values, column, scaling, out + column * stride + first);
-        continue;
-      }
-      Vector<Wide> square[side];
-#pragma GCC unroll 16
-      for (std::size_t i = 0; i < side; ++i) square[i] = load_wide<Wide>(from[i] + column, count);
-      transpose(square);
-#pragma GCC unroll 16
-      for (std::size_t j = 0; j < side; ++j) {
-        if (j < count)
-          store_column(square[j], column + j, scaling, out + (column + j) * stride + first);
-      }
-    }
-  }
+  scaling.offsets ? gather_rows<true>(table, rows, scaling, out, stride)
+                  : gather_rows<false>(table, rows, scaling, out, stride);
 }
 
 template <class From, class To, class Wide = std::common_type_t<From, To>>

@@ -14,13 +14,21 @@ constexpr std::size_t max_height(std::size_t width) {
 }
 
 template <class T, std::size_t height, std::size_t width>
-void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column) noexcept {
+void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column,
+                   std::size_t& fetched) noexcept {
   Vector<T> sums[height][width];
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < height * width; ++i) sums[i / width][i % width] = Vector<T>{};
   const T* a = p.a + row * p.a_row_stride;
   const T* b = p.b + column;
+  const auto upcoming = p.upcoming;
+  std::size_t next = fetched;
   for (std::size_t left = p.depth; left > 0; --left, a += p.a_depth_stride, b += p.b_stride) {
+    if (width == max_width && next < upcoming.size()) {
+      __builtin_prefetch(upcoming.data() + next);
+      __builtin_prefetch(upcoming.data() + next + max_vector_bytes);
+      next += 2 * max_vector_bytes;
+    }
     Vector<T> across[width];
 #pragma GCC unroll 4
     for (std::size_t j = 0; j < width; ++j) across[j] = load(b + j * lanes<T>);
@@ -33,6 +41,7 @@ void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column) noe
       }
     }
   }
+  fetched = next;
   const std::size_t stride = p.c_stride;
   T* const corner = p.c + row * stride + column;
   const bool assign = p.update == Update::assign;
@@ -46,23 +55,24 @@ void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column) noe
 }
 
 template <class T, std::size_t width, std::size_t... heights>
-void multiply_panel(const Product<T>& p, std::size_t column,
+void multiply_panel(const Product<T>& p, std::size_t column, std::size_t& fetched,
                     std::index_sequence<heights...>) noexcept {
   static constexpr std::array tiles{multiply_tile<T, heights + 1, width>...};
   for (std::size_t row = 0; row < p.rows;) {
     // The last two tiles share their rows evenly: a low tile waits on its own sums.
     const std::size_t left = p.rows - row, most = tiles.size();
     const std::size_t height = left <= most ? left : left < 2 * most ? (left + 1) / 2 : most;
-    tiles[height - 1](p, row, column);
+    tiles[height - 1](p, row, column, fetched);
     row += height;
   }
 }
 
 template <class T, std::size_t width = max_width>
 void multiply_from(const Product<T>& p, std::size_t column, std::size_t vectors) noexcept {
+  std::size_t fetched = 0;
   // Likewise, a last panel of one vector is avoided.
   for (; vectors >= width && (width < 3 || vectors != width + 1); vectors -= width) {
-    multiply_panel<T, width>(p, column, std::make_index_sequence<max_height(width)>{});
+    multiply_panel<T, width>(p, column, fetched, std::make_index_sequence<max_height(width)>{});
     column += width * lanes<T>;
   }
   if constexpr (width > 1) multiply_from<T, width - 1>(p, column, vectors);
