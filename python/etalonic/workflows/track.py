@@ -163,7 +163,7 @@ def _started(
     if known_target and table.has_header and not inputs and table.match([known_target]) != [target]:
         raise InputError(f"the model in --from predicts {known_target!r}, not {target!r}")
     steps = Steps([Input(name, tuple(categories)) for name, categories in columns])
-    matched = match_inputs(steps, table, inputs)  # type: ignore[arg-type]
+    matched = match_inputs(steps, table, inputs)
     if target in matched.columns:
         raise InputError(f"{table.source}: {target!r} cannot be both the target and an input")
     return learner, matched
