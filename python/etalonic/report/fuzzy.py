@@ -16,9 +16,13 @@ _MOST_CONDITIONS = 3
 
 def describe_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
     """A table of the rules, and a plot of their memberships in the rows of `X`."""
+    yield from list_rules(estimator, input_names(estimator, X))
+    yield from plot_rules(estimator, X)
+
+
+def plot_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
     from etalonic.report.fuzzy_plots import plot_memberships
 
-    yield from list_rules(estimator, input_names(estimator, X))
     if len(estimator.rules_) > 1:
         caption = "Memberships against the inputs that part the rules most, and row by row."
         yield Plot(plot_memberships(estimator, X), caption)
