@@ -47,6 +47,14 @@ def test_every_classifier_trains_predicts_and_explains(cli, kind):
     assert "of good" in cli("explain", "m.json", BAKING).out
 
 
+def test_a_fuzzy_model_shows_its_rules(cli):
+    options = ("--rules", 2, "--folds", 0, "-o", "m.json", "--report", "page.html")
+    assert "applies mostly where" in cli("train", BAKING, *VOLUME, *options).out
+    assert "Memberships against" in Path("page.html").read_text()
+    assert cli("predict", "m.json", BAKING, "--json").json["scores"]["volume"]["r_squared"] > 0.9
+    assert cli("explain", "m.json", BAKING, "--json").json["explanation"]["falls"][1][0] > 40
+
+
 def test_scores_match_scikit_learn():
     table = read_table(BAKING)
     data = prepare(table, ["grade"], ignore=["volume"])

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import pandas as pd
+
 from etalonic import iei
 from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
 from etalonic.report.document import Block, Document, Heading, Listing, Paragraph, Table
+from etalonic.report.fuzzy import list_rules, plot_rules
 from etalonic.report.scores import plot_answers
 from etalonic.report.validation import describe_validation
 from etalonic.workflows.train import Training
@@ -16,10 +19,10 @@ _CHECKLISTS_SHOWN = 8
 
 def describe(training: Training) -> Document:
     def details() -> Iterator[Block]:
+        yield from _whole_model(training)
         if (held := training.validation) and held.task != "labels":
             yield Heading("Held-out predictions")
             yield from plot_answers(held.task, held.truth, held.predicted, "Predictions")
-        yield from _whole_model(training)
         yield Heading("Inputs")
         yield Table(["input", "from", "to", "categories"], list(_inputs(training)))
 
@@ -39,6 +42,8 @@ def _summary(training: Training) -> Iterator[Block]:
     yield from describe_audit(training.audit)
     if training.kind == "tree":
         yield from _checklists(training)
+    elif training.kind == "fuzzy":
+        yield from list_rules(training.estimator, training.model.steps.feature_names)
 
 
 def _checklists(training: Training) -> Iterator[Block]:
@@ -56,6 +61,10 @@ def _whole_model(training: Training) -> Iterator[Block]:
         if rest := tree.containers[_CHECKLISTS_SHOWN:]:
             yield Heading("The other checklists")
             yield Listing(replace(tree, containers=rest).describe(bool(training.audit.missing)))
+    elif training.kind == "fuzzy":
+        steps = training.model.steps
+        features = pd.DataFrame(steps.transform(training.table), columns=steps.feature_names)
+        yield from plot_rules(training.estimator, features)
 
 
 def _inputs(training: Training) -> Iterator[list[object]]:
