@@ -40,6 +40,7 @@ def test_quantities_beat_the_baselines(cli):
 def test_every_classifier_trains_predicts_and_explains(cli, kind):
     result = cli("train", BAKING, *GRADE, "--model", kind, "-o", "m.json", "--json").json
     assert main_scores(result)[0] > main_scores(result)[2] or kind == "containers"
+    assert bool(result["cautions"]) == (kind == "containers")  # `fair` lies between the others
     assert np.sum(result["validation"]["confusion"]["counts"]) == 150
     rows = cli("predict", "m.json", NEW, "--json").json["predictions"]
     direct = etalonic.load("m.json").predict(read_table(NEW).to_frame())

@@ -8,7 +8,7 @@ import pandas as pd
 from etalonic import iei
 from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
-from etalonic.report.document import Block, Document, Heading, Listing, Paragraph, Table
+from etalonic.report.document import Block, Document, Heading, Listing, Notice, Paragraph, Table
 from etalonic.report.fuzzy import list_rules, plot_rules
 from etalonic.report.scores import plot_answers
 from etalonic.report.validation import describe_validation
@@ -37,6 +37,7 @@ def _summary(training: Training) -> Iterator[Block]:
     yield from map(Paragraph, training.notes)
     if training.validation:
         yield from describe_validation(training.validation)
+    yield from (Notice(f"Warning: {caution}") for caution in training.cautions)
     saved = f"Saved to {training.output}." if training.output else "Not saved; -o names a file."
     yield Paragraph(saved)
     yield from describe_audit(training.audit)

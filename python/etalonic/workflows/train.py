@@ -1,5 +1,6 @@
 """Training a model on a table, with honest scores."""
 
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +25,7 @@ class Training:
     inputs: list[str]
     left_out: dict[str, str]
     notes: list[str]
+    cautions: list[str]
     audit: Audit
     validation: Validation | None
     output: FilePath | None
@@ -59,7 +61,9 @@ def train(
             seed=seed,
             progress=progress,
         )
-    model, fitted = fit_model(estimator, data)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+        model, fitted = fit_model(estimator, data)
+    cautions = [str(w.message) for w in raised if issubclass(w.category, UserWarning)]
     model = with_numbered_classes(model)
     if output:
         model.save(output)
@@ -71,6 +75,7 @@ def train(
         inputs=list(data.inputs.columns),
         left_out=data.left_out,
         notes=data.notes,
+        cautions=list(dict.fromkeys(cautions)),
         audit=audit,
         validation=validation,
         output=output,

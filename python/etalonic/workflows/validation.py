@@ -74,7 +74,8 @@ def validate(
 
     def ours(training: Dataset, inputs: pd.DataFrame) -> NDArray[Any]:
         nonlocal done
-        answers = fit(training).predict(inputs)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # the scores tell
+            answers = fit(training).predict(inputs)
         done += 1
         if progress:
             progress(done / total)
