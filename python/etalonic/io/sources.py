@@ -66,8 +66,9 @@ class TextSource:
 
     def _has_padding(self) -> bool:
         """Whether a cell starts with a space. Skipping spaces takes pandas half as long again."""
-        after = re.escape(self.separator.encode())
-        return bool(re.search(rb" (?<![^\n" + after + rb"] )", self.file.data))
+        data, after = self.file.data, re.escape(self.separator.encode())
+        padded = re.compile(rb" (?<![^\n" + after + rb"] )")
+        return bool(padded.search(data, 0, data.rfind(b" ") + 1))
 
     def bare_rows(self, numbers: Sequence[int]) -> list[int]:
         """Those of these rows that have nothing written in them."""
