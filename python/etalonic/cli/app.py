@@ -2,6 +2,7 @@
 
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated, NoReturn
@@ -47,7 +48,9 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a name that the locale lacks must not stop the work
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="etalonic")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _say("warning", str(message))
+            app(arguments, prog_name="etalonic")
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
@@ -56,8 +59,12 @@ def main(arguments: list[str] | None = None) -> None:
         _fail("there is not enough memory for this input")
 
 
-def _fail(message: str) -> NoReturn:
+def _say(kind: str, message: str) -> None:
     from etalonic.report.terminal import plain
 
-    sys.stderr.write(f"error: {plain(message)}\n")
+    sys.stderr.write(f"{kind}: {plain(message)}\n")
+
+
+def _fail(message: str) -> NoReturn:
+    _say("error", message)
     sys.exit(1)
