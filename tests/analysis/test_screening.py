@@ -47,6 +47,16 @@ def test_correlations_match_scipy_over_the_rows_that_have_a_reading(flours):
         assert (r, found.p[feature, grade]) == pytest.approx(tuple(expected), rel=1e-9, abs=1e-13)
 
 
+@quiet
+def test_the_selector_matches_scipy_on_any_numbers():
+    X, y = np.random.default_rng(3).normal(1e6, 1, (50, 3)), np.arange(50) % 3
+    X[:5, 0], X[:, 2] = np.nan, 0.1
+    found = analysis.InformativeSelector().fit(X, y).screening_
+    expected = stats.pearsonr(X[5:, 0], 1.0 * (y[5:] == 1))
+    assert (found.r[0, 1], found.p[0, 1]) == pytest.approx(tuple(expected))
+    assert np.isnan(found.r[2]).all()
+
+
 def test_a_class_in_the_middle_gets_its_own_round_range(flours):
     found = analysis.screen(*flours)
     assert found.informative == {"good": ["gluten 28-32"], "poor": ["gluten 28-32"]}

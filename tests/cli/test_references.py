@@ -71,3 +71,11 @@ def test_refusals(cli, arguments, message):
     outcome = cli("references", *arguments)
     assert outcome.status == 1
     assert message in outcome.err
+
+
+def test_the_audit_sees_neither_copies_nor_drift_where_there_are_none(cli):
+    table = pd.read_csv(FOLDER.parent / "grading" / "flours.csv").assign(constant=1)
+    table.to_csv("t.csv", index=False)
+    assert cli("references", "t.csv", "--json").json["audit"]["drift"] == {}
+    curve = ("--maximum", "taste", "--against", "aroma", "--json")
+    assert cli("references", "t.csv", *curve).json["audit"]["duplicates"] == []

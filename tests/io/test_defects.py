@@ -28,7 +28,7 @@ def saved(tmp_path):
     ],
 )
 def test_defect_tables_as_people_type_them(saved, text):
-    table = read_defects(saved(text), list(EXPECTED))
+    table = read_defects(saved(text), [*EXPECTED, "№", "Дефект"])
     assert table.names == ["D0", "Подгорел", "Сырой"]
     assert table.to_frame().to_dict("list") == EXPECTED
 
@@ -47,7 +47,9 @@ def test_mistakes_in_a_defect_table(saved, text, message):
 
 
 def test_limits_fill_in_the_terms_that_are_not_given(saved):
-    limits = read_limits(saved("Фактор;мин;ОПТ;ПВШ;макс\nЗола;0,4;;;0,8\nВлага;10;12;13;20\n"))
+    limits = read_limits(
+        saved("Ед.;Фактор;мин;ОПТ;ПВШ;макс\n%;Зола;0,4;;;0,8\n%;Влага;10;12;13;20\n")
+    )
     assert limits["Зола"].peaks == pytest.approx([0.4, 0.5, 0.6, 0.7, 0.8])
     assert limits["Влага"].peaks.tolist() == [10, 11, 12, 13, 20]
 
@@ -65,3 +67,10 @@ def test_limits_fill_in_the_terms_that_are_not_given(saved):
 def test_mistakes_in_limits(saved, text, message):
     with pytest.raises(InputError, match=message):
         read_limits(saved(text))
+
+
+def test_a_row_called_normal_and_a_column_of_remarks(saved):
+    text = "state,heat,cure\nnormal,optimal,-\nburnt,high,cool it\nraw,low,wait\n"
+    table = read_defects(saved(text))
+    assert (table.names, table.factors) == (["normal", "burnt", "raw"], ["heat"])
+    assert table.notes == ["Columns without terms, left out: cure."]

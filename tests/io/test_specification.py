@@ -99,7 +99,7 @@ def test_a_study_weighs_the_groups(read, tmp_path):
         ("indicators: {ash: {better: lower, base: '1,250'}}", "decimals or thousands"),
         ("indicators: {ash: {beter: lower}}", "'ash'.*did you mean 'better'"),
         ("indicators: {ash: {base: 1}}", "ash: better"),
-        ("indicators: {ash: {better: 2027-05-03}}", "must be a range"),
+        ("indicators: {ash: {better: 2027-05-03}}", "is the date"),
         (f"indicators: {{{ASH}, b: {{better: 1-2, weight: 2}}}}", "no weight for ash"),
         (f"groups: {{a: {{indicators: {{{ASH}}}}}, b: {{indicators: {{{ASH}}}}}}}", "given twice"),
         ("groups: {a: {weight: 1}}", "'a' has no indicators"),
@@ -118,3 +118,9 @@ def test_mistakes_are_named(read, text, message):
 def test_a_sheet_with_a_misspelt_column_is_refused(read):
     with pytest.raises(InputError, match="did you mean 'weight'"):
         read("indicator,better,base,wieght\nash,lower,0.5,1\nfat,lower,2,3\n", "spec.csv")
+
+
+def test_remarks_in_a_sheet_are_passed_over_with_a_note(read):
+    found = read("№,indicator,unit,better,base\n1,ash,%,lower,0.5\n2,fat,%,Lower.,2\n", "spec.csv")
+    assert weights(found) == {"ash": 0.5, "fat": 0.5}
+    assert found.notes[0].endswith("not read: №, unit.")

@@ -17,6 +17,7 @@ MAX_ROWS, MAX_FACTORS = 200, 100
 _UNSTATED = re.compile("[-–—]?")
 _ANY = re.compile(r"\*|any|люб(ой|ая|ое|ые)|будь-як(ий|а|е|і)", re.IGNORECASE)
 _OR = re.compile(r"[/,;]| (?:or|или|або|чи) ", re.IGNORECASE)
+_ONLY_OPTIMAL = np.arange(len(TERMS)) == OPTIMAL
 _FARTHEST = 1.5  # terms: a neighbouring term is a near miss, and the next is something else
 
 
@@ -67,7 +68,7 @@ class DefectTable:
                     f"write {', '.join(TERMS)} or any"
                 )
             allowed[row, column, terms] = True
-        sound = np.broadcast_to(np.arange(len(TERMS)) == OPTIMAL, allowed[:1].shape)
+        sound = np.broadcast_to(_ONLY_OPTIMAL, allowed[:1].shape)
         if DEFECT_FREE in names and not allowed[names.index(DEFECT_FREE), :, OPTIMAL].all():
             raise InputError(f"{DEFECT_FREE} is the defect-free state, so it must be all optimal")
         if DEFECT_FREE not in names and not (allowed == sound).all(axis=(1, 2)).any():
@@ -86,6 +87,12 @@ class DefectTable:
     def defects(self) -> list[str]:
         """The names, once each."""
         return list(dict.fromkeys(self.names))
+
+    @property
+    def defect_free(self) -> str:
+        """D0, or the name that the table gives to the row that is optimal throughout."""
+        optimal = (self.allowed == _ONLY_OPTIMAL).all(axis=(1, 2))
+        return DEFECT_FREE if DEFECT_FREE in self.names else self.names[optimal.argmax()]
 
     def to_frame(self) -> pd.DataFrame:
         """The table in English words."""

@@ -112,8 +112,8 @@ def _varied(typical: Floats, random: np.random.Generator) -> Floats:
         strays = np.flatnonzero((kind[:, 0] == "stray") & (random.random(count) < share))
         anywhere = random.uniform(-0.5, _TOP + 0.5, len(strays))
         positions[strays, random.integers(factors, size=len(strays))] = anywhere
-    chaotic = random.random(count) < 0.03
-    positions[chaotic] = random.uniform(0, _TOP, (chaotic.sum(), factors))
+    chaotic = np.flatnonzero(random.random(count) < 0.03)
+    positions[chaotic] = random.uniform(0, _TOP, (len(chaotic), factors))
     beyond = positions - np.clip(positions, 0, _TOP)
     return np.asarray(positions + beyond * random.exponential(2, typical.shape))
 

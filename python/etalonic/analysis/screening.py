@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse, special
 
 from etalonic._typing import Flags, Floats, Indices
+from etalonic.analysis.correlation import correlate_ranges
 from etalonic.analysis.ranges import Ranges, cut
 from etalonic.analysis.training_set import named_frame
 from etalonic.errors import InputError
 from etalonic.model import Steps
-from etalonic.model.rows import Rows
 
 STRONG, MEDIUM, SIGNIFICANCE = 0.7, 0.5, 0.01
 
@@ -101,11 +100,10 @@ def screen(X: ArrayLike, y: ArrayLike, ranges: Ranges | None = None) -> Screenin
     rows = steps.encode(table)
     links, uncovered = [], {}
     for index, features in groupby(steps.features, lambda feature: feature.input):
-        alone = Steps([steps.inputs[index]], [feature._replace(input=0) for feature in features])
-        inside = alone.transform(rows[:, [index]])
-        links.append(correlate(inside, codes))
-        if count := int((inside == 0).all(axis=1).sum()):
-            uncovered[steps.inputs[index].name] = count
+        r, p, missed = correlate_ranges(rows[:, index], list(features), codes)
+        links.append((r, p))
+        if missed:
+            uncovered[steps.inputs[index].name] = missed
     r, p = np.concatenate(links, axis=1)
     return Screening(steps.feature_names, classes, r, p, uncovered, steps)
 
@@ -119,20 +117,3 @@ def class_codes(y: ArrayLike, rows: int) -> tuple[Indices, list[Any]]:
     if len(classes) < 2:
         raise InputError("screening needs two or more classes, but there is one class only")
     return codes, classes.tolist()
-
-
-def correlate(X: Rows, codes: Indices) -> tuple[Floats, Floats]:
-    """r and p for each column and class, from the rows where the column is not NaN."""
-    known = ~np.isnan(X)
-    members = sparse.csc_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
-    sizes = members @ known
-    rows = sizes.sum(axis=0)
-    # Measured from a reading of its own, a constant column is exactly zero.
-    origin = X[known.argmax(axis=0), np.arange(X.shape[1])]
-    shifted = np.where(known, np.subtract(X, origin, dtype=np.float64), 0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        centred = (shifted - shifted.sum(axis=0) / rows) * known
-        spread = np.einsum("ij,ij->j", centred, centred) * sizes * (1 - sizes / rows)
-        r = np.where(spread > 0, np.clip(members @ centred / np.sqrt(spread), -1, 1), np.nan)
-    p = np.where(rows > 2, special.betainc((rows - 2) / 2, 0.5, (1 - r) * (1 + r)), 1)
-    return r.T, p.T

@@ -154,7 +154,7 @@ def _drift(frame: pd.DataFrame, strata: Indices) -> dict[str, float]:
     ranks -= ranks.groupby(strata).transform("mean")
     order = pd.Series(strata).groupby(strata)
     blocks = ranks.groupby(order.cumcount() * DRIFT_BLOCKS // order.transform("size"))
-    shares = (blocks.sum() ** 2 / blocks.count()).sum() / (ranks**2).sum()
+    shares = (blocks.sum() ** 2 / blocks.count()).sum() / (ranks**2).sum().clip(1e-9)
     p_values = special.chdtrc(DRIFT_BLOCKS - 1, (ranks.count() - 1) * shares)
     drifting = (shares >= DRIFT_SHARE) & (p_values < DRIFT_SIGNIFICANCE / frame.shape[1])
     return dict(shares[drifting].sort_values(ascending=False, kind="stable").items())

@@ -14,8 +14,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from etalonic._typing import Flags
+from etalonic.analysis.correlation import correlate
 from etalonic.analysis.ranges import Ranges, cut
-from etalonic.analysis.screening import SIGNIFICANCE, STRONG, Screening, class_codes, correlate
+from etalonic.analysis.screening import SIGNIFICANCE, STRONG, Screening, class_codes
 from etalonic.errors import InputError
 
 AT_LEAST = 5

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from etalonic._typing import FilePath
-from etalonic.analysis.defects import DefectTable, terms_in
+from etalonic.analysis.defects import MAX_ROWS, DefectTable, terms_in
 from etalonic.analysis.terms import TERMS
 from etalonic.errors import InputError
 from etalonic.io.cells import label_key, name_key
@@ -25,17 +25,12 @@ def read_defects(path: FilePath, factors: Collection[str] = ()) -> DefectTable:
             has its factors in rows.
     """
     table = read_table(path)
+    if len(table) > MAX_ROWS:
+        raise InputError(f"{path}: a defect table has at most {MAX_ROWS} rows, not {len(table)}")
     known = {name_key(factor): factor for factor in factors}
     cells = pd.DataFrame({name: table.labels(name, exact=True) for name in table.names}, table.rows)
-    worded = [name for name in cells if name_key(name) in known or _holds_terms(cells[name])]
-    others = [name for name in cells if name not in worded and table.kind(name) != "empty"]
     with naming(path):
-        if not worded or not others or not table.has_header:
-            raise InputError(
-                "a defect table needs a header, a column of names, and columns of the terms "
-                + ", ".join(TERMS)
-            )
-        title = next((name for name in others if not _counts_rows(cells[name])), others[0])
+        title, worded = _layout(cells, known)
         if cells[title].isna().any():
             raise InputError(f"row {cells[title].isna().idxmax()} has no name in {title!r}")
         names = cells[title].groupby(cells[title].map(label_key)).transform("first")
@@ -43,25 +38,40 @@ def read_defects(path: FilePath, factors: Collection[str] = ()) -> DefectTable:
         if not known.keys() & map(name_key, worded) and known.keys() & map(name_key, names):
             words = words.T
         words = words.rename(columns=lambda name: known.get(name_key(name), name))
-        if words.columns.has_duplicates:
-            raise InputError(
-                f"the factor {words.columns[words.columns.duplicated()][0]!r} is given twice"
-            )
+        if twice := words.columns[words.columns.duplicated()].tolist():
+            raise InputError(f"the factor {twice[0]!r} is given twice")
         defects = DefectTable.from_words(words)
     notes = list(table.notes)
-    if unused := [name for name in others if name != title]:
+    if unused := [name for name in cells.dropna(axis=1, how="all") if name not in (title, *worded)]:
         notes.append(f"Columns without terms, left out: {listed(unused)}.")
     if empty := int(words.isna().sum().sum()):
         notes.append(f"Empty cells read as optimal: {empty}. Write any where a factor is free.")
     return replace(defects, notes=notes)
 
 
-def _holds_terms(cells: pd.Series) -> bool:
+def _layout(cells: pd.DataFrame, known: Collection[str]) -> tuple[str, list[str]]:
+    """The column of names, and the columns of terms."""
+    shares = {name: _share_of_terms(cells[name]) for name in cells if cells[name].notna().any()}
+    # A defect may be called "normal", so names need only hold something besides terms.
+    titles = [name for name, share in shares.items() if share < 1]
+    title = min(titles, key=lambda n: (shares[n] > 0.5, _counts_rows(cells[n])), default=None)
+    expected = [name for name in cells.loc[:, title:] if name_key(name) in known]
+    worded = [n for n in cells if n != title and (n in expected or shares.get(n, 0) >= 0.5)]
+    if not title or not worded:
+        raise InputError(
+            f"a defect table needs a column of names, and columns of the terms {', '.join(TERMS)}"
+        )
+    return title, worded
+
+
+def _share_of_terms(cells: pd.Series) -> float:
     """A misspelt term counts, so that it is refused rather than left out with its column."""
-    return any(
-        terms_in(cell) is not None or get_close_matches(cell.casefold(), TERMS, 1, 0.7)
-        for cell in cells.dropna().unique()
-    )
+    counts = cells.value_counts()
+    like = [
+        terms_in(c) is not None or bool(get_close_matches(c.casefold(), TERMS, 1, 0.7))
+        for c in counts.index
+    ]
+    return float(counts[like].sum() / counts.sum())
 
 
 def _counts_rows(cells: pd.Series) -> bool:

@@ -1,5 +1,7 @@
 """Reading the limits from which factors get their terms."""
 
+import re
+
 import numpy as np
 
 from etalonic._typing import FilePath
@@ -13,6 +15,7 @@ _ENDS = {
     **dict.fromkeys(("min", "minimum", "мин", "минимум", "мін", "мінімум"), 0),
     **dict.fromkeys(("max", "maximum", "макс", "максимум"), len(TERMS) - 1),
 }
+_UNIT = re.compile(r"units?\b|ед\b|единиц|од\b|одиниц", re.IGNORECASE)
 
 
 def read_limits(path: FilePath) -> dict[str, Terms]:
@@ -26,7 +29,8 @@ def read_limits(path: FilePath) -> dict[str, Terms]:
     terms = {name: _ENDS.get(name_key(name).rstrip("."), term_of(name)) for name in table.names}
     columns = {TERMS[term]: name for name, term in terms.items() if term is not None}
     others = [name for name in table.names if name not in columns.values()]
-    titles = [name for name in others if table.kind(name) == "text"]
+    texts = [name for name in others if table.kind(name) == "text"]
+    titles = [name for name in texts if not _UNIT.match(name)]
     if not titles or not {"low", "high"} <= columns.keys():
         raise InputError(f"{path}: limits need a column of factors, and columns low and high")
     for name in others[others.index(titles[0]) :]:

@@ -30,7 +30,7 @@ def describe(grading: Grading) -> Document:
 
 
 def _summary(grading: Grading) -> Iterator[Block]:
-    yield from map(Notice, grading.doubts)
+    yield from map(Notice, grading.specification_notes)
     yield from map(Paragraph, grading.notes)
     if grading.quality:
         yield from _quality(grading, grading.quality)
@@ -49,7 +49,7 @@ def _quality(grading: Grading, quality: Quality) -> Iterator[Block]:
     yield Paragraph(f"The base product's determining indicator is {cell_text(quality.base)}.")
     cut_short = f"The first {most} of {len(products)} products" * (len(products) > most)
     yield _table(products.head(most), cut_short)
-    if GRADE in products:
+    if GRADE in products and products[GRADE].notna().any():
         counts = products.sort_values(LEVEL, ascending=False)[GRADE].value_counts(sort=False)
         yield Paragraph(f"Grades: {listed([f'{grade} ({n})' for grade, n in counts.items()])}.")
     if ungraded := products.row[products[LEVEL].isna()].tolist():

@@ -1,6 +1,7 @@
 """What `etalonic references` says."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from etalonic.analysis.diagnosis import Diagnosis
 from etalonic.analysis.objective import Objective
@@ -11,7 +12,7 @@ from etalonic.report.document import Block, Document, Heading, Notice, Paragraph
 from etalonic.workflows.curves import Curves
 from etalonic.workflows.references import References
 
-_WELL_RECOGNISED, _PANELS = 0.9, 20
+_WELL_RECOGNISED, _PANELS, _MOST_REFUSALS = 0.9, 20, 30
 
 
 def describe(result: References) -> Document:
@@ -65,8 +66,10 @@ def _curves(curves: Curves) -> Iterator[Block]:
             "Reference situations",
         )
     refused = {name: fit for name, fit in curves.groups.items() if fit.refusal}
-    for name, fit in refused.items():
+    for name, fit in islice(refused.items(), _MOST_REFUSALS):
         yield Notice(f"No reference{f' for {name}' * bool(name)}: {fit.refusal}.{_worst(fit)}")
+    if len(refused) > _MOST_REFUSALS:
+        yield Notice(f"{len(refused)} groups are refused in all; --json gives every reason.")
     if refused:
         yield Paragraph("--exclude ROWS leaves situations out, and --curve tries another shape.")
 
@@ -85,10 +88,7 @@ def _diagnosis(result: References, diagnosis: Diagnosis) -> Iterator[Block]:
         axis=1,
     )
     patterns = signs.groupby(level=0).agg("; or ".join)
-    rows = [
-        [name, patterns[name] or "all optimal", share]
-        for name, share in diagnosis.recognised.items()
-    ]
+    rows = [[name, patterns[name] or "none", share] for name, share in diagnosis.recognised.items()]
     yield Table(["defect", "signs", "recognised"], rows, "On fresh simulated cases, not real ones")
     if weak := [name for name, share in diagnosis.recognised.items() if share < _WELL_RECOGNISED]:
         yield Notice(f"Hard to tell from other rows of the defect table: {listed(weak)}.")

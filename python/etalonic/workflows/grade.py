@@ -42,7 +42,7 @@ class Grading:
     screened_against: str | None
     network: TrainedNetwork | None
     notes: list[str]
-    doubts: list[str]
+    specification_notes: list[str]
     output: FilePath | None
     levels_output: FilePath | None
     specification: Specification = field(repr=False)
@@ -102,10 +102,10 @@ def grade(
     if target or output:
         design = GradingNetwork(ranges, classes if screened else None, groups if tied else None)
         network = _train(design, data, table.source, folds, progress)
-        if output:
-            network.model.save(output)
     if quality and levels_output:
         write_beside(table, quality.to_frame().reset_index(drop=True), levels_output)
+    if network and output:
+        network.model.save(output)
     return Grading(
         rows=table.rows.tolist(),
         samples=_sample_names(table, indicators),
@@ -114,7 +114,7 @@ def grade(
         screened_against=None if classes is None else classes.name,
         network=network,
         notes=notes,
-        doubts=list(specification.notes),
+        specification_notes=list(specification.notes),
         output=output,
         levels_output=levels_output,
         specification=specification,

@@ -64,7 +64,8 @@ def references(
             raise InputError(message)
     curves = fit_curves(table, search) if table and search else None
     given = read_limits(limits) if limits else {}
-    spelling = {name_key(name): name for name in [*given, *(table.names if table else ())]}
+    measured = [name for name in table.names if table.kind(name) != "text"] if table else []
+    spelling = {name_key(name): name for name in [*given, *measured]}
     terms = {spelling[name_key(name)]: own for name, own in given.items()}
     words = read_defects(defects, spelling.values()) if defects else None
     notes = [*(table.notes if table else ()), *(words.notes if words else ())]
@@ -72,9 +73,6 @@ def references(
     used = words.factors if words else [curves.against, curves.objective] if curves else None
     observed = _observed(table, used, ignore, notes) if table else pd.DataFrame()
     observed = observed.drop(curves.excluded if curves else [])
-    groups = (
-        table.to_frame([curves.by]).loc[observed.index] if table and curves and curves.by else None
-    )
     if unknown := [name for name in used or () if name not in terms and name not in observed]:
         absent = no_such_column(unknown[0], list(spelling.values()))
         raise InputError(f"{defects}: a factor needs limits or readings, but {absent}")
@@ -93,13 +91,18 @@ def references(
         write_table(diagnosis.to_frame().fillna(UNKNOWN), set_output)
     if diagnosis and output:
         diagnosis.model.save(output)
+    findings = None
+    if table and not observed.empty:
+        findings = _audit_table(table, observed, curves.by if curves else None)
+    elif diagnosis:
+        findings = _audit_simulated(diagnosis)
     return References(
         curves=curves,
         terms=terms,
         from_data=list(from_data),
         diagnosis=diagnosis,
         diagnosed=_diagnosed(diagnosis, observed),
-        audit=_audit(diagnosis, observed, groups),
+        audit=findings,
         notes=notes,
         output=output,
         set_output=set_output,
@@ -128,14 +131,19 @@ def _diagnosed(diagnosis: Diagnosis | None, observed: pd.DataFrame) -> dict[str,
     )
 
 
-def _audit(
-    diagnosis: Diagnosis | None, observed: pd.DataFrame, groups: pd.DataFrame | None
-) -> Audit | None:
-    if not observed.empty:
-        # Groups count as classes, though two of them may well share a situation.
-        return replace(audit(observed, groups, classes=groups is not None), conflicts=[])
-    if diagnosis is None:
-        return None
-    named = diagnosis.defects.notna()
-    # The extreme situations are there on purpose.
-    return replace(audit(diagnosis.situations[named], diagnosis.defects[named]), outliers=[])
+def _audit_table(table: Table, observed: pd.DataFrame, by: str | None) -> Audit:
+    """Groups count as classes. Rows are copies only if they agree in the unused columns too."""
+    groups = table.to_frame([by]).loc[observed.index] if by else None
+    found = audit(observed, groups, classes=bool(by))
+    if found.duplicates:
+        cells = table.as_written()
+        named = cells.columns[:1].difference(observed.columns)  # a sample's name or time
+        copies = set(cells.index[cells.drop(columns=named).duplicated()])
+        found = replace(found, duplicates=[row for row in found.duplicates if row in copies])
+    return replace(found, conflicts=[])
+
+
+def _audit_simulated(diagnosis: Diagnosis) -> Audit:
+    """Extreme situations, and more defect-free ones than any other, are there on purpose."""
+    faulty = diagnosis.defects.notna() & (diagnosis.defects != diagnosis.table.defect_free)
+    return replace(audit(diagnosis.situations[faulty], diagnosis.defects[faulty]), outliers=[])

@@ -6,6 +6,7 @@ from etalonic._typing import FilePath
 from etalonic.analysis.quality import Specification
 from etalonic.io.grid import naming
 from etalonic.io.reader import read_table
+from etalonic.io.selection import listed
 from etalonic.io.specification import document, sheet
 from etalonic.io.study import is_yaml
 from etalonic.io.yaml_document import read_yaml
@@ -18,7 +19,11 @@ def read_specification(path: FilePath) -> Specification:
         path: A .yaml or .yml file, or a table with a row for each indicator. An expert study that
             it names is looked for beside it.
     """
-    table = None if is_yaml(path) else read_table(path)
+    if is_yaml(path):
+        with naming(path):
+            return document.specification(read_yaml(path), Path(path).parent, ())
+    table = read_table(path)
     with naming(path):
-        node = read_yaml(path) if table is None else sheet.as_document(table)
-        return document.specification(node, Path(path).parent, table.notes if table else ())
+        node, unused = sheet.as_document(table), sheet.unused_columns(table)
+        notes = [f"Columns of {path} that are not read: {listed(unused)}."] * bool(unused)
+        return document.specification(node, Path(path).parent, [*table.notes, *notes])

@@ -7,7 +7,7 @@ from typing import Literal
 
 from etalonic.analysis.quality import Indicator, Specification
 from etalonic.errors import InputError
-from etalonic.io.cells import name_key
+from etalonic.io.cells import label_key
 from etalonic.io.specification import values
 from etalonic.io.specification.weights import Weigher
 from etalonic.io.study.answers import Names
@@ -88,7 +88,7 @@ def _optional(fields: dict[str, Node], key: str, owner: str) -> float | None:
 
 def _indicator(name: str, fields: dict[str, Node]) -> Indicator:
     better = fields.get("better", "")
-    word = name_key(better).removesuffix(" is better") if isinstance(better, str) else ""
+    word = label_key(better).removesuffix(" is better") if isinstance(better, str) else ""
     direction = next((d for d, words in _DIRECTIONS.items() if word in words), None)
     return Indicator(
         name,

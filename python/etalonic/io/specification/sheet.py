@@ -1,5 +1,6 @@
 """A specification typed as a table, with a row for each indicator."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from etalonic.errors import InputError
@@ -10,15 +11,24 @@ from etalonic.io.yaml_document import Node
 
 _FIELDS = ("better", "base", "weight", "span")
 _COLUMNS = ("indicator", *_FIELDS, "group", "group weight", "ranges", "grade", "from level")
-_REMARKS = ("№", "no", "unit", "units", "note", "notes")
+_NUMBERING = ("№", "no", "no.", "#")
+
+
+def unused_columns(table: Table) -> list[str]:
+    """Units and remarks. One of numbers, or one named nearly as ours are, is surely a mistake."""
+    unused = [n for n in table.names if name_key(n) not in _COLUMNS and table.kind(n) != "empty"]
+    for name in unused:
+        numbers = table.kind(name) == "number" and name_key(name) not in _NUMBERING
+        if numbers or get_close_matches(name_key(name), _COLUMNS, 1, 0.75):
+            raise InputError(f"in a specification {no_such_column(name, _COLUMNS)}")
+    return unused
 
 
 def as_document(table: Table) -> Node:
     """A group's name may be left empty below its first row, as merged cells leave it."""
-    for name in table.names:
-        if name_key(name) not in _COLUMNS + _REMARKS and table.kind(name) != "empty":
-            raise InputError(no_such_column(name, _COLUMNS).replace("column", "known column", 1))
     columns = {name_key(name): table.labels(name, exact=True) for name in table.names}
+    if "indicator" not in columns:
+        raise InputError(f"the columns of a specification are named {', '.join(_COLUMNS)}")
     groups: dict[str, Any] = {}
     ranges: dict[str, Node] = {}
     grades: dict[str, Node] = {}

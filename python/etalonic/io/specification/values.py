@@ -30,8 +30,11 @@ def number(node: Node, what: str) -> float:
 def interval(node: Node, what: str) -> tuple[float, float]:
     """From `13-14,5`, `-5 to 5` or [13, 14.5]."""
     ends: list[Node] = node if isinstance(node, list) else []
-    if isinstance(node, str) and (found := _BETWEEN.fullmatch(text := as_text(node, what))):
-        ends = [] if is_date(text.split()[0]) else list(found.groups())
+    text = as_text(node, what) if isinstance(node, str) else ""
+    if is_date(text):
+        raise InputError(f"{what} is the date {text}; so that it stays a range, type it as 5 to 7")
+    if found := _BETWEEN.fullmatch(text):
+        ends = list(found.groups())
     if len(ends) != 2:
         raise InputError(f"{what} must be a range such as 13-14.5, not {node!r:.40}")
     low, high = (number(end, what) for end in ends)
