@@ -87,8 +87,15 @@ def mixture():
     return fuzzy.NeuroFuzzyRegressor(random_state=0).fit(X, np.abs(X[:, 0] - 1)).model_, X
 
 
+def learner():
+    samples = stream()[:60]
+    options = {"hidden_layer_sizes": (1,), "lags": 1, "past_results": 1, "delay": 2}
+    regressor = nn.OnlineRegressor(random_state=0, **options)
+    return regressor.partial_fit(samples[:, :2], samples[:, 2]).model_, samples
+
+
 MAKERS = (containers, tree, forest_with_steps, tiles)
-MAKERS += (network_quantities, network_classes, network_labels)
+MAKERS += (network_quantities, network_classes, network_labels, mixture, learner)
 KINDS = [make.__name__ for make in MAKERS]
 
 

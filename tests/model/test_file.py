@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from etalonic import InputError, load
+from etalonic import InputError, load, nn
 from etalonic.model import Feature, Input, Steps
-from fitted_models import KINDS, fitted
+from fitted_models import KINDS, fitted, stream
 
 SAVED = Path(__file__).parent / "saved"
 START = '{"format":"etalonic-model","version":1,'
@@ -49,6 +49,14 @@ def test_files_of_format_1_predict_as_they_did(kind, tier):
     assert_array_equal(now.status, then["status"])
     if model.answer != "quantities":
         assert now.answers.tolist() == then["answers"]
+
+
+def test_a_learner_of_format_1_resumes():
+    samples = stream()[60:]
+    regressor = nn.OnlineRegressor.resume(SAVED / "learner.json")
+    assert regressor.delay == 2
+    # What the learner predicted next when it was saved.
+    assert regressor.update(samples[0, :2]) == pytest.approx(-18.25624464730286)
 
 
 def test_numbers_keep_every_bit(mirror, path):

@@ -161,10 +161,10 @@ def test_tiles_must_be_as_in_training():
 @pytest.mark.parametrize("kind", KINDS)
 def test_threads_share_a_model(kind):
     model, X = fitted(kind)
-    X = np.concatenate([X[3:]] * 300)
+    X = np.concatenate([X] * 200)
     with ThreadPoolExecutor(4) as pool:
-        for scores in pool.map(model.scores, [X] * 8):
-            assert_array_equal(scores, model.scores(X))
+        for found in pool.map(model.assess, [X] * 8):
+            assert_array_equal(found.scores, model.assess(X).scores)
 
 
 @pytest.mark.parametrize("answer", ["quantities", "memberships"])
