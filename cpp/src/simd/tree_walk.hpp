@@ -18,10 +18,14 @@ struct alignas(64) RowMask {
 /// The first mask is empty, so the code 0 is a check that no row fails.
 inline constexpr std::size_t no_rows = 0;
 
+/// A search finds first a run of this many limits, and then the place within it.
+inline constexpr std::size_t run_length = 16;
+
 /// The distinct limits that a forest has for one feature.
 struct LimitColumn {
   std::size_t feature;
-  std::span<const double> limits;  ///< In rising order.
+  std::span<const double> limits;    ///< In rising order, and followed by a run of infinities.
+  std::span<const double> run_ends;  ///< The last limit of each run, padded to whole runs.
   /// Masks of rows start here: those that lack the reading, then those above each limit.
   std::size_t first_mask;
 };

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "etalonic/iei/forest.hpp"
@@ -23,12 +24,13 @@ struct Forest::Compiled {
   std::size_t classes;
   std::vector<Tree> trees;
   std::vector<Lookup> lookups{};
-  std::vector<double> limits{};
+  std::deque<std::vector<double>> limit_lists{};  ///< The columns point into these.
   std::vector<simd::LimitColumn> columns{};
   std::size_t masks = simd::no_rows + 1;
 
   struct Scratch;
 
+  void add_column(std::size_t feature, std::vector<double> limits, std::size_t first_mask);
   template <class T>
   void add_row(const T* row, double* sums) const noexcept;
   template <class T>

@@ -9,6 +9,7 @@
 #include "etalonic/error.hpp"
 #include "etalonic/iei/labelled_rows.hpp"
 #include "iei/trees/compiled.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
 
 namespace etalonic::iei {
@@ -88,6 +89,19 @@ class LimitNumbers {
 
 }  // namespace
 
+void Forest::Compiled::add_column(std::size_t feature, std::vector<double> limits,
+                                  std::size_t first_mask) {
+  using simd::run_length;
+  const std::size_t count = limits.size();
+  std::vector<double>& ends = limit_lists.emplace_back();
+  for (std::size_t end = run_length; end <= count; end += run_length)
+    ends.push_back(limits[end - 1]);
+  ends.resize(round_up(ends.size(), run_length), HUGE_VAL);
+  limits.resize(count + run_length, HUGE_VAL);
+  columns.push_back(
+      {feature, {limit_lists.emplace_back(std::move(limits)).data(), count}, ends, first_mask});
+}
+
 Forest::Forest(std::size_t features, std::size_t classes, std::vector<Tree> trees) {
   require(!trees.empty() && trees.size() <= max_trees, "a forest has from 1 to 100,000 trees");
   require(classes <= LabelledRows::max_classes, "there are more than 10,000 classes");
@@ -106,17 +120,16 @@ Forest::Forest(std::size_t features, std::size_t classes, std::vector<Tree> tree
       firsts(order.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::uint32_t number) { return numbers.distinct[number]; });
-  made->limits.reserve(order.size());  // the columns point into it
-  for (const std::uint32_t number : order) {
-    const auto [feature, limit] = numbers.distinct[number];
-    if (made->columns.empty() || made->columns.back().feature != feature) {
-      made->columns.push_back({feature, {}, made->masks++});
+  for (std::size_t i = 0; i < order.size();) {
+    const std::uint32_t feature = numbers.distinct[order[i]].first;
+    const std::size_t first_mask = made->masks++;
+    std::vector<double> limits;
+    for (; i < order.size() && numbers.distinct[order[i]].first == feature; ++i) {
+      limits.push_back(numbers.distinct[order[i]].second);
+      firsts[order[i]] = std::uint32_t(first_mask);
+      masks[order[i]] = std::uint32_t(made->masks++);
     }
-    simd::LimitColumn& column = made->columns.back();
-    const std::size_t earlier = column.limits.size();
-    column.limits = {&made->limits.emplace_back(limit) - earlier, earlier + 1};
-    firsts[number] = std::uint32_t(column.first_mask);
-    masks[number] = std::uint32_t(made->masks++);
+    made->add_column(feature, std::move(limits), first_mask);
   }
   for (std::size_t tree = 0; tree < made->trees.size(); ++tree) {
     Compiled::Lookup& lookup = made->lookups[tree];

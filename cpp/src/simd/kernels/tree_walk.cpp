@@ -1,7 +1,5 @@
 #include "simd/tree_walk.hpp"
 
-#include "iei/rank.hpp"
-
 #include "simd/tier_begin.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
@@ -39,9 +37,20 @@ inline std::uint64_t at_most(const double* values, double limit) noexcept {
   return bits;
 }
 
-/// Past this many limits, a binary search for each value beats comparing with them all.
+/// How many of a run of rising limits the value exceeds; 0 for NaN.
+inline std::size_t count_exceeded(const double* limits, double value) noexcept {
+  std::uint32_t reached = 1U << run_length;
+  const Vector<double> least = splat(-std::numeric_limits<double>::infinity());
+  const Vector<double> values = max(splat(value), least);
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < run_length; i += lanes<double>)
+    reached |= at_most_bits(values, load(limits + i)) << i;
+  return std::countr_zero(reached);
+}
+
+/// Past this many limits, a search for each value beats comparing with them all.
 inline bool searched(const LimitColumn& column) noexcept {
-  return column.limits.size() > 5 * lanes<double>;
+  return column.limits.size() > 3 * lanes<double>;
 }
 
 /// Fills one word of the column's masks, or marks each row's rank there. Returns the missing rows.
@@ -49,10 +58,18 @@ inline std::uint64_t mask_word(const double* values, const LimitColumn& column, 
                                std::size_t word) noexcept {
   const std::uint64_t present = at_most(values, std::numeric_limits<double>::infinity());
   if (searched(column)) {
-    std::uint32_t ranks[64];
-    for (std::size_t i = 0; i < 64; i += 8) iei::rank<8>(column.limits, values + i, ranks + i);
-#pragma GCC unroll 64
-    for (std::size_t i = 0; i < 64; ++i) masks[ranks[i]].words[word] |= std::uint64_t{1} << i;
+    const double* limits = column.limits.data();
+    std::size_t runs[64]{};
+    for (std::size_t first = 0; first < column.run_ends.size(); first += run_length) {
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < 64; ++i)
+        runs[i] += count_exceeded(&column.run_ends[first], values[i]);
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 64; ++i) {
+      const std::size_t first = runs[i] * run_length;
+      masks[first + count_exceeded(limits + first, values[i])].words[word] |= std::uint64_t{1} << i;
+    }
   } else {
     for (std::size_t i = 0; i < column.limits.size(); ++i) {
       masks[i + 1].words[word] = present & ~at_most(values, column.limits[i]);
