@@ -95,11 +95,12 @@ TEST(classifiers_name_the_cell_that_they_cannot_use) {
   CHECK_REFUSED("row 1: the label", grow_forest(table.data()));
 }
 
-TEST(the_stages_raise_the_criterion_and_the_containers_recognise_new_rows) {
+TEST(the_stages_improve_on_the_sweep_and_the_containers_recognise_new_rows) {
   const Table training(300, 37, 5), exam(300, 37, 6);
   const Learned learned = learn_containers(training.data(), {.deltas = {0.4, 0.7, 1, 1.3}}, {3});
   CHECK(std::ranges::is_sorted(learned.history, {}, &StageResult::criterion));
-  CHECK(learned.history.back().criterion > learned.history.front().criterion);
+  const StageResult first = learned.history.front(), last = learned.history.back();
+  CHECK(better(last.criterion, last.compactness, first.criterion, first.compactness));
   const Model model = Model::from_json(make_model(learned.containers).to_json());
   CHECK(exam.accuracy(containers_of(model).memberships(exam.values)) > 0.8);
 }

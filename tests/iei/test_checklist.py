@@ -82,6 +82,15 @@ def test_missing_readings_are_named(ovens):
     ).checklists().describe(missing=True)
 
 
+def test_close_limits_and_readings_keep_all_their_digits():
+    tree = iei.ContainerTreeClassifier().fit(
+        np.repeat([[1.7e15], [1.7e15 + 1]], 9, 0), [0] * 9 + [1] * 9
+    )
+    assert "x0 is 1700000000000001; tolerance: <= 1700000000000000.5" in str(
+        tree.explain(pd.Series([1.7e15 + 1]))
+    )
+
+
 def test_a_tree_without_containers_says_so():
     tree = iei.ContainerTreeClassifier().fit([[1], [1], [1]], ["a", "b", "b"])
     assert str(tree.checklists()) == "Always b (2 of 3 training rows)"

@@ -1,9 +1,9 @@
 from .bits import hamming as hamming
 from .bits import pack as pack
-from .checklist import Checklists as Checklists
-from .checklist import RowExplanation as RowExplanation
 from .checklist import checklists as checklists
 from .checklist import explain_row as explain_row
+from .checklist_parts import Checklists as Checklists
+from .checklist_parts import RowExplanation as RowExplanation
 from .classifier import ContainerClassifier as ContainerClassifier
 from .exam import containers_model as containers_model
 from .forest import ContainerForestClassifier as ContainerForestClassifier

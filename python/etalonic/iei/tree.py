@@ -5,7 +5,8 @@ from typing import Any
 from sklearn.utils.validation import check_is_fitted
 
 from etalonic import _core
-from etalonic.iei.checklist import Checklists, RowExplanation, checklists, explain_row
+from etalonic.iei.checklist import checklists, explain_row
+from etalonic.iei.checklist_parts import Checklists, RowExplanation
 from etalonic.iei.tree_base import TreesClassifier
 
 
