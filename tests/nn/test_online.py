@@ -8,8 +8,7 @@ from scipy.interpolate import make_smoothing_spline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from etalonic import InputError, load
-from etalonic.nn import MLPRegressor
-from etalonic.nn.online import OnlineRegressor
+from etalonic.nn import MLPRegressor, OnlineRegressor
 
 LAWS = ["descent", "speed_gradient", "kalman", "pid"]
 

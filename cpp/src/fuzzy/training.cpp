@@ -38,7 +38,7 @@ struct Draft {
       squares += std::pow(other.losses[row] - losses[row] - gain, 2);
     }
     const double standard_error = std::sqrt(squares) / double(losses.size());
-    return gain > std::max(1.0 * standard_error, 0.005 * loss() + 1e-10);
+    return gain > std::max(0.75 * standard_error, 0.005 * loss() + 1e-10);
   }
 };
 

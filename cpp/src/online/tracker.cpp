@@ -44,7 +44,7 @@ std::vector<Member> trained_members(const nn::Ensemble& trained, const nn::Onlin
     const std::size_t all = network.weights.size();
     const std::size_t last_layer = network.architecture.layers().back().inputs + 1;
     members.push_back(
-        {Filter(network, all <= 256 ? all : last_layer, 1, 0.001, options), network.shares[0]});
+        {Filter(network, all <= 256 ? all : last_layer, 1, 0.01, options), network.shares[0]});
   }
   return members;
 }
@@ -85,6 +85,12 @@ Tracker::Tracker(std::vector<Member> members, std::vector<Scaler> scalers, bool 
       results_(results),
       scaled_(scalers_.size() - 1) {}
 
+/// Scales that rest on a few samples can be far too small, so the networks are faded in.
+double Tracker::output_scale() const noexcept {
+  const double say = rescales_ ? std::clamp((double(results_) - 3) / 4, 0.0, 1.0) : 1;
+  return say * scalers_.back().scale;
+}
+
 double Tracker::predict(std::span<const double> inputs) noexcept {
   inputs_ = inputs;
   double farthest = outlier;
@@ -99,7 +105,7 @@ double Tracker::predict(std::span<const double> inputs) noexcept {
     member.output = member.filter.predict(scaled_);
     sum += share_of(member) / total * member.output;
   }
-  return scalers_.back().all.mean + scalers_.back().scale * sum;
+  return scalers_.back().all.mean + output_scale() * sum;
 }
 
 void Tracker::learn(double result) noexcept {
@@ -156,10 +162,8 @@ nn::Ensemble Tracker::ensemble() const {
     inputs.offsets.push_back(scaler.all.mean);
     inputs.scales.push_back(scaler.scale != 0 ? scaler.scale : 1e300);
   }
-  const Scaler& result = scalers_.back();
-  return {std::move(networks),
-          inputs,
-          {{result.all.mean}, {result.scale != 0 ? result.scale : 1e-300}}};
+  const double scale = std::isnormal(output_scale()) ? output_scale() : 1e-300;
+  return {std::move(networks), inputs, {{scalers_.back().all.mean}, {scale}}};
 }
 
 }  // namespace etalonic::online

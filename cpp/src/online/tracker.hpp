@@ -46,6 +46,7 @@ class Tracker {
   bool has_learned() const noexcept { return results_ > 0 || !rescales_; }
 
  private:
+  double output_scale() const noexcept;
   void score(double result) noexcept;
   void rescale(double result) noexcept;
   void renew() noexcept;

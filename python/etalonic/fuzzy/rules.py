@@ -72,7 +72,7 @@ def region_inputs(model: Model, rules: Sequence[Rule], X: Floats) -> Indices:
     return used[np.argsort(-between / np.maximum(columns.var(axis=0), 1e-300), kind="stable")]
 
 
-def _ranges(X: Floats, weights: Floats) -> Floats:
+def _ranges(X: Floats, weights: Rows) -> Floats:
     """The weighted 5% and 95% points: (2, rules, columns)."""
     ends = np.empty((2, weights.shape[1], X.shape[1]))
     by_rule = np.ascontiguousarray(weights.T)

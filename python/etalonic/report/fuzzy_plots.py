@@ -26,7 +26,7 @@ def plot_memberships(estimator: NeuroFuzzyRegressor, X: Any) -> Figure:
     rows, names, rules = every_row[shown], input_names(estimator, X), estimator.rules_
     shares = memberships(estimator.model_, rows)
     many = colormaps["turbo"](np.linspace(0, 1, len(rules)))
-    colours = list(COLOURS if len(rules) <= len(COLOURS) else map(tuple, many))
+    colours: list[Any] = list(COLOURS if len(rules) <= len(COLOURS) else map(tuple, many))
     columns = list(estimator.region_inputs_[:_MOST_PANELS]) or [0]
 
     figure = Figure(figsize=(9, 5.5))

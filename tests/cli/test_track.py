@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from etalonic.nn import OnlineRegressor
+
+DRYER = Path(__file__).resolve().parents[2] / "examples" / "online" / "dryer.csv"
+LATE = ("--target", "moisture", "--delay", 3, "--held")
+
+
+@pytest.fixture
+def dryer():
+    return pd.read_csv(DRYER)
+
+
+def written(name):
+    return pd.read_csv(name, float_precision="round_trip")
+
+
+def test_late_results_are_scored_at_their_sampling_time(cli, dryer):
+    result = cli("track", DRYER, *LATE, "--predictions", "p.csv", "--json").json
+    stream, results = written("p.csv"), dryer["moisture"][3::6].to_numpy()
+    np.testing.assert_array_equal(stream["result"][::6], results)
+    np.testing.assert_array_equal(stream["baseline"][6::6], results[:-1])
+    errors = (stream["prediction"][::6] - results).dropna()
+    assert result["errors"]["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))
+    assert result["errors"]["baseline_rmse"] == pytest.approx(np.sqrt(np.mean(np.diff(results)[1:] ** 2)))
+    assert result["later_errors"]["rmse"] < 0.3 * result["later_errors"]["baseline_rmse"]
+    assert stream["prediction"].dropna().between(6, 13).all()  # even after two or three results
+
+
+def test_python_gives_the_same_predictions(cli, dryer):
+    cli("track", DRYER, *LATE, "--predictions", "p.csv")
+    regressor = OnlineRegressor(delay=3, held=True, lags=1, past_results=1, random_state=0)
+    expected = regressor.track(dryer[["feed", "air", "wetness"]], dryer["moisture"])
+    np.testing.assert_array_equal(written("p.csv")["prediction"][9:], expected[9:])
+
+
+def test_a_saved_learner_keeps_its_lags_and_delay(cli, dryer):
+    dryer["shift"] = np.resize(["day", "night", "late"], len(dryer))
+    for name, part in {"all": dryer, "old": dryer[:301], "new": dryer[301:].iloc[:, ::-1]}.items():
+        part.to_csv(f"{name}.csv", index=False)
+    cli("track", "all.csv", *LATE, "--lags", 3, "--predictions", "whole.csv")
+    cli("track", "old.csv", *LATE, "--lags", 3, "-o", "learner.json")
+    cli("track", "new.csv", "-t", "moisture", "--from", "learner.json", "--predictions", "rest.csv")
+    np.testing.assert_array_equal(written("rest.csv")["prediction"], written("whole.csv")["prediction"][301:])
+    for options, message in {
+        ("-t", "moisture", "--delay", 5): "settles --delay",
+        ("-t", "air"): "predicts 'moisture', not 'air'",
+    }.items():
+        assert message in cli("track", "new.csv", "--from", "learner.json", *options).err
+
+
+def test_it_starts_from_a_trained_model_and_imputes_as_that_does(cli, dryer):
+    dryer["moisture"] = dryer["moisture"].shift(-3).where(dryer.index % 6 == 0)
+    dryer.loc[402, "air"] = np.nan
+    dryer[:360].to_csv("old.csv", index=False)
+    dryer[360:].to_csv("new.csv", index=False)
+    cli("train", "old.csv", "-t", "moisture", "--hidden", 3, "--folds", 0, "-o", "model.json")
+    options = ("--from", "model.json", "--predictions", "p.csv", "--json")
+    result = cli("track", "new.csv", "-t", "moisture", *options).json
+    assert (result["results"], result["learned"], result["unpredicted"]) == (60, 59, 0)
+    assert written("p.csv")["status"][42] == "imputed"
+    assert result["errors"]["rmse"] < 0.4 * result["errors"]["baseline_rmse"]
+
+
+def test_gaps_and_repeats_are_pointed_out(cli, dryer):
+    dryer.loc[100, "air"] = np.nan
+    dryer.rename(columns={"moisture": "<script>"}).to_csv("gaps.csv", index=False)
+    said = " ".join(cli("track", "gaps.csv", "-t", "last", "--report", "page.html").out.split())
+    assert "Empty cells: air (1)" in said
+    assert "add --held" in said
+    assert "<script>" not in Path("page.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda table: table[::-1], (), "'time' runs backward"),
+        (lambda table: table, ("--delay", 900), "no result in 'moisture' has a complete row"),
+        (lambda table: table, ("--lags", 10**30), "lags cannot be"),
+        (lambda table: table, ("--lags", 700), "use fewer inputs, lags or units"),
+    ],
+)
+def test_what_cannot_be_tracked_is_refused(cli, dryer, change, options, message):
+    change(dryer).to_csv("table.csv", index=False)
+    outcome = cli("track", "table.csv", "-t", "moisture", "-o", "learner.json", *options)
+    assert outcome.status != 0
+    assert message in outcome.err
+    assert not Path("learner.json").exists()
