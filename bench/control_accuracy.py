@@ -73,7 +73,9 @@ def neuro_fuzzy(tables):
         "Diabetes": (patients[:, [2, 3, 6, 8]], progression),
     }
     anfis = ANFISRegressor(n_mfs=2, epochs=30, random_state=0, verbose=False)
-    peer = TransformedTargetRegressor(make_pipeline(StandardScaler(), anfis), transformer=StandardScaler())
+    peer = TransformedTargetRegressor(
+        make_pipeline(StandardScaler(), anfis), transformer=StandardScaler()
+    )
     ours = fuzzy.NeuroFuzzyRegressor(random_state=0)
     for name, (X, y) in sets.items():
         rows, random = len(y), np.random.RandomState(1)

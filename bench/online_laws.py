@@ -42,7 +42,10 @@ def draw(random):
 
 
 def errors(draws, options):
-    runs = [nn.OnlineRegressor(start=start, random_state=0, **options).track(X, y) for start, X, y in draws]
+    runs = [
+        nn.OnlineRegressor(start=start, random_state=0, **options).track(X, y)
+        for start, X, y in draws
+    ]
     return np.array(runs) - TARGET
 
 
@@ -91,7 +94,11 @@ if __name__ == "__main__":
     tuning, test = ([draw(random) for _ in range(n)] for n in (TUNING_DRAWS, TEST_DRAWS))
     results = {}
     for law in SETTINGS:
-        variants = {"untuned": {}, "tuned": tuned(law, False, tuning), "smoothed": tuned(law, True, tuning)}
+        variants = {
+            "untuned": {},
+            "tuned": tuned(law, False, tuning),
+            "smoothed": tuned(law, True, tuning),
+        }
         for variant, options in variants.items():
             runs = results[law, variant] = errors(test, {"law": law, **options})
             print(
@@ -101,8 +108,9 @@ if __name__ == "__main__":
             )
     for variant in ("untuned", "tuned", "smoothed"):
         pid, kalman = (steady_rmse(results[law, variant]) for law in ("pid", "kalman"))
-        gap, margin = (pid - kalman).mean(), 1.96 * (pid - kalman).std() / np.sqrt(TEST_DRAWS)
-        print(f"{variant}: PID's RMSE against Kalman's {gap / kalman.mean():+.1%} ± {margin / kalman.mean():.1%}")
+        gaps = (pid - kalman) / kalman.mean()
+        margin = 1.96 * gaps.std() / np.sqrt(TEST_DRAWS)
+        print(f"{variant}: PID's RMSE against Kalman's {gaps.mean():+.1%} ± {margin:.1%}")
     if len(sys.argv) > 1:
         plot(results).savefig(sys.argv[1], dpi=90)
         Image.open(sys.argv[1]).convert("RGB").quantize(48).save(sys.argv[1], optimize=True)

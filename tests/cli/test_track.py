@@ -16,7 +16,7 @@ def dryer():
 
 
 def written(name):
-    return pd.read_csv(name, float_precision="round_trip")
+    return pd.read_csv(name)
 
 
 def test_late_results_are_scored_at_their_sampling_time(cli, dryer):
@@ -26,7 +26,9 @@ def test_late_results_are_scored_at_their_sampling_time(cli, dryer):
     np.testing.assert_array_equal(stream["baseline"][6::6], results[:-1])
     errors = (stream["prediction"][::6] - results).dropna()
     assert result["errors"]["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))
-    assert result["errors"]["baseline_rmse"] == pytest.approx(np.sqrt(np.mean(np.diff(results)[1:] ** 2)))
+    assert result["errors"]["baseline_rmse"] == pytest.approx(
+        np.sqrt(np.mean(np.diff(results)[1:] ** 2))
+    )
     assert result["later_errors"]["rmse"] < 0.3 * result["later_errors"]["baseline_rmse"]
     assert stream["prediction"].dropna().between(6, 13).all()  # even after two or three results
 
@@ -45,7 +47,9 @@ def test_a_saved_learner_keeps_its_lags_and_delay(cli, dryer):
     cli("track", "all.csv", *LATE, "--lags", 3, "--predictions", "whole.csv")
     cli("track", "old.csv", *LATE, "--lags", 3, "-o", "learner.json")
     cli("track", "new.csv", "-t", "moisture", "--from", "learner.json", "--predictions", "rest.csv")
-    np.testing.assert_array_equal(written("rest.csv")["prediction"], written("whole.csv")["prediction"][301:])
+    np.testing.assert_array_equal(
+        written("rest.csv")["prediction"], written("whole.csv")["prediction"][301:]
+    )
     for options, message in {
         ("-t", "moisture", "--delay", 5): "settles --delay",
         ("-t", "air"): "predicts 'moisture', not 'air'",

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax
+from sklearn.datasets import make_friedman1
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from etalonic import InputError, fuzzy, load
@@ -159,3 +160,20 @@ def test_other_models_have_no_memberships():
     X, y, _ = two_modes(20)
     with pytest.raises(InputError, match="not a neuro-fuzzy model"):
         fuzzy.memberships(MLPRegressor(hidden_layer_sizes=()).fit(X, y).model_, X)
+
+
+def test_five_inputs_are_found_among_fifty():
+    X, y = make_friedman1(1000, 50, noise=1, random_state=0)
+    assert {int(j) for rule in fit(X, y).rules_ for j in rule.inputs} == set(range(5))
+
+
+def test_the_command_trains_shows_and_saves_rules(cli, tmp_path):
+    X, y, _ = two_modes()
+    table = pd.DataFrame(X, columns=["load", "air", "fuel", "dummy"]).assign(heat=y)
+    table.to_csv(tmp_path / "t.csv", index=False)
+    options = ("--rules", 2, "--folds", 0, "-o", "m.json", "--report", "page.html")
+    assert "applies mostly where" in cli("train", "t.csv", "-t", "heat", *options).out
+    assert "Memberships against" in (tmp_path / "page.html").read_text()
+    model = load(tmp_path / "m.json")
+    assert rmse(model.predict(table) - y) < 0.05
+    np.testing.assert_array_equal(fuzzy.memberships(model, table).argmax(axis=1), X[:, 0] > 5)

@@ -1,6 +1,7 @@
 #include "fuzzy/conclusion.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "nn/plan.hpp"
@@ -32,7 +33,7 @@ nn::Ensemble train_conclusion(const Share& share, const Columns& columns, const 
   const nn::Dataset data{narrow.view(), share.targets.view(), nn::Output::identity, share.weights};
 
   const std::size_t usual = 10 + 2 * (share.targets.columns() - 1);
-  const std::size_t units = std::clamp<std::size_t>(25 * usual / (columns.size() + 2), 4, usual);
+  const std::size_t units = std::clamp<std::size_t>(30 * usual / (columns.size() + 2), 4, usual);
   nn::Options options{.hidden_layer_sizes = columns.empty()
                                                 ? Sizes{}
                                                 : recipe.hidden_layer_sizes.value_or(Sizes{units}),
@@ -57,6 +58,29 @@ std::vector<double> row_losses(Table predicted, Table targets, std::span<const d
     }
   }
   return losses;
+}
+
+bool explains_errors(Table inputs, std::size_t column, Table predicted, Table targets) {
+  const double rows = double(inputs.rows());
+  std::vector<double> bend(inputs.rows());
+  const auto centre = [&] {
+    const double mean = std::reduce(bend.begin(), bend.end()) / rows;
+    for (double& value : bend) value -= mean;
+  };
+  for (std::size_t row = 0; row < bend.size(); ++row) bend[row] = inputs(row, column);
+  centre();
+  for (double& value : bend) value = std::abs(value);
+  centre();
+  for (std::size_t output = 0; output < targets.columns(); ++output) {
+    double sum = 0, squares = 0;
+    for (std::size_t row = 0; row < bend.size(); ++row) {
+      const double product = bend[row] * (predicted(row, output) - targets(row, output));
+      sum += product;
+      squares += product * product;
+    }
+    if (std::abs(sum) > 4 * std::sqrt(squares)) return true;  // four standard errors
+  }
+  return false;
 }
 
 }  // namespace etalonic::fuzzy

@@ -29,6 +29,9 @@ nn::Ensemble train_conclusion(const Share& share, const Columns& columns, const 
 /// Each row's squared errors, over the targets' variances and summed.
 std::vector<double> row_losses(Table predicted, Table targets, std::span<const double> variances);
 
+/// Whether the errors clearly bend with this input. A network with many inputs can miss such a one.
+bool explains_errors(Table inputs, std::size_t column, Table predicted, Table targets);
+
 /// Backward elimination. For each input, how much the loss grows without it; 0 for those dropped.
 std::vector<double> eliminate(const nn::Ensemble& draft, const Share& trained_on,
                               const Share& held_out, std::span<const double> variances,

@@ -96,7 +96,7 @@ std::vector<double> eliminate(const nn::Ensemble& draft, const Share& trained_on
     const nn::Ensemble fewer = without(ensemble, input, precision);
     const Losses then = losses_of(fewer);
     // A useless input still fits a few rows' worth of noise; more, if held-out rows do not miss it.
-    const double chance = then.held_out < 1.02 * now.held_out ? 30 : 8;
+    const double chance = then.held_out < 1.02 * now.held_out ? 30 : 15;
     growth[input] = then.all - now.all;
     if (growth[input] > now.all * (0.005 + std::min(chance / rows, 0.5)) + negligible) continue;
     growth[input] = 0;

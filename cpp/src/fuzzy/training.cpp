@@ -78,9 +78,7 @@ class Trainer {
       return {conclude(all_, memberships, std::vector(memberships.outputs(), candidates), false)};
     }
 
-    // A single rule shows which inputs matter, and so which are worth clustering.
-    const std::vector<double> importance =
-        importances(conclude(training_, everywhere(width), {candidates}, false)).front();
+    const std::vector<double> importance = screen(candidates);
     const Columns columns = options_.drop_inputs ? kept(importance) : candidates;
     Draft best = draft(partition(importance, varies, options_.n_rules.value_or(1)), columns);
     if (!options_.n_rules && options_.regions.empty()) best = search(best, importance, columns);
@@ -96,6 +94,26 @@ class Trainer {
   }
 
  private:
+  /// A single rule shows which inputs matter, and so which are worth clustering. Among very many
+  /// it sees poorly, so it looks again at those that are left and those that it overlooked.
+  std::vector<double> screen(const Columns& candidates) const {
+    const nn::Ensemble one_rule = everywhere(all_.inputs.columns());
+    Columns columns = candidates;
+    for (int round = 1;; ++round) {
+      const Mixture rule = conclude(training_, one_rule, {columns}, false);
+      const std::vector<double> importance = importances(rule).front();
+      const Matrix<double> predicted = rule.conclusions().front().predict(sample_inputs_.view());
+      Columns next = candidates;
+      std::erase_if(next, [&](std::size_t j) {
+        return importance[j] == 0 &&
+               !explains_errors(sample_inputs_, j, predicted, sample_targets_);
+      });
+      const bool overlooked = next.size() > kept(importance).size();
+      if (round == 3 || !(overlooked || 3 * next.size() < 2 * columns.size())) return importance;
+      columns = std::move(next);
+    }
+  }
+
   /// Adds rules until two more counts in a row bring no gain.
   Draft search(Draft best, std::span<const double> importance, const Columns& columns) {
     std::size_t misses = 0;

@@ -178,6 +178,7 @@ Learner Learner::resume(const Model& saved) {
   Tracker tracker = read_tracker(in, ensemble_of(saved), options.online);
   State::Schema schema{saved.inputs(), saved.features(), in.flag("sees_results"), saved.output(),
                        saved.metadata()};
+  in.check(schema.inputs.size() > schema.sees_results, "sees_results", "leaves no input");
   if (!tracker.has_learned()) {
     for (Input& input : schema.inputs) input.low = HUGE_VAL, input.high = -HUGE_VAL;
   }

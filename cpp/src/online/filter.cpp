@@ -29,14 +29,14 @@ double standardized(double evidence, Gain& gain, double share) noexcept {
 
 }  // namespace
 
-void draw_weights(const nn::Architecture& architecture, std::size_t first, std::uint64_t seed,
+void draw_weights(const nn::Architecture& architecture, std::uint64_t seed,
                   std::span<double> weights) noexcept {
   Random random(seed);
   const auto layers = architecture.layers();
   for (const nn::Layer& layer : layers) {
     const bool hidden = &layer != &layers.back();
     const double spread = hidden ? 0.7 / std::sqrt(double(layer.inputs + 1)) : 0.3;
-    for (std::size_t i = std::max(first, layer.first_weight); i < layer.bias(layer.units); ++i) {
+    for (std::size_t i = layer.first_weight; i < layer.bias(layer.units); ++i) {
       weights[i] = layers.size() > 1 ? spread * random.normal() : 0;
     }
   }
@@ -107,13 +107,13 @@ simd::FilterVectors Filter::vectors() noexcept {
 }
 
 void Filter::reset_covariance(double prior) noexcept {
+  std::ranges::fill(vectors_, 0);
   std::ranges::fill(covariance_, 0);
   for (const auto [at, share] : diagonal_) covariance_[at] = prior * std::min(share, 1.0);
 }
 
 void Filter::restart(std::uint64_t seed) noexcept {
-  draw_weights(pass_.architecture(), first_moving_, seed, weights_);
-  std::ranges::fill(vectors_, 0);
+  draw_weights(pass_.architecture(), seed, weights_);
   reset_covariance(100);
   memory_.count = memory_.noise = 0;
   if (tunes_rate_ && !covariance_.empty()) memory_.rate.value = 0.1;
@@ -154,7 +154,8 @@ void Filter::learn(double error, double trust) noexcept {
     kernels.direct(covariance_.data(), at);
   }
   const simd::Projections along = kernels.project(at);
-  if (!(along.direction >= 0 && along.direction < 1e30)) return restart(0);
+  if (!(along.direction >= 0 && along.direction < 1e30))
+    return reset_covariance(1);  // lost to rounding
 
   // An error far above the recent ones is cut down. If such errors last, the limit soon rises.
   const double kept = 1 / (1 + along.direction);

@@ -17,8 +17,8 @@ inline bool has_covariance(nn::Law law) noexcept {
   return law == nn::Law::kalman || law == nn::Law::pid;
 }
 
-/// Small random values for the weights from `first` on; zeros in a linear model.
-void draw_weights(const nn::Architecture& architecture, std::size_t first, std::uint64_t seed,
+/// Small random weights; zeros in a linear model.
+void draw_weights(const nn::Architecture& architecture, std::uint64_t seed,
                   std::span<double> weights) noexcept;
 
 /// A rate or a gain, with the mean square of the evidence that tunes it.
@@ -57,7 +57,7 @@ class Filter {
   /// Learns from the error of the last prediction. `trust` is from 0 to 1.
   void learn(double error, double trust) noexcept;
 
-  /// Forgets the moving weights, and all that it knew of them.
+  /// Forgets the weights, and all that it knew of them.
   void restart(std::uint64_t seed) noexcept;
 
   nn::Network network() const;

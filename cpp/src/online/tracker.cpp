@@ -20,7 +20,7 @@ std::vector<Member> new_members(std::size_t inputs, const nn::OnlineOptions& opt
     sizes.push_back(1);
     const nn::Architecture shape(sizes);
     std::vector<double> weights(shape.weight_count());
-    draw_weights(shape, 0, random.next(), weights);
+    draw_weights(shape, random.next(), weights);
     members.push_back({Filter({shape, weights}, weights.size(), prior, drift, options)});
   };
   if (options.hidden_layer_sizes) {

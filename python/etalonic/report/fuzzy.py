@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from etalonic._typing import Indices
 from etalonic.io.selection import listed
 from etalonic.report.document import Block, Heading, Paragraph, Plot, Table, cell_text
 
@@ -14,13 +15,8 @@ if TYPE_CHECKING:
 _MOST_CONDITIONS = 3
 
 
-def describe_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
-    """A table of the rules, and a plot of their memberships in the rows of `X`."""
-    yield from list_rules(estimator, input_names(estimator, X))
-    yield from plot_rules(estimator, X)
-
-
 def plot_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
+    """A plot of the memberships in the rows of `X`, unless there is a single rule."""
     from etalonic.report.fuzzy_plots import plot_memberships
 
     if len(estimator.rules_) > 1:
@@ -31,12 +27,11 @@ def plot_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
 def list_rules(estimator: NeuroFuzzyRegressor, names: Sequence[str]) -> Iterator[Block]:
     """Where each rule applies, what it uses and its error. `names` are those of the inputs."""
     yield Heading("Rules")
-    parting = estimator.region_inputs_[:_MOST_CONDITIONS]
     rows = [
         [
             str(rule.name),
             f"{rule.share:.0%}",
-            "; ".join(_condition(rule, j, names[j]) for j in parting) or "everywhere",
+            _where(rule, estimator.region_inputs_, names) or "everywhere",
             listed([names[j] for j in rule.inputs]) if len(rule.inputs) else "nothing: a constant",
             ", ".join(map(cell_text, rule.rmse)),
         ]
@@ -49,6 +44,12 @@ def list_rules(estimator: NeuroFuzzyRegressor, names: Sequence[str]) -> Iterator
 
 def input_names(estimator: NeuroFuzzyRegressor, X: Any) -> list[str]:
     return [str(name) for name in getattr(X, "columns", estimator.model_.steps.feature_names)]
+
+
+def _where(rule: Rule, columns: Indices, names: Sequence[str]) -> str:
+    # A category that may be present or not says nothing.
+    telling = [j for j in columns if (rule.low[j], rule.high[j]) != (0, 1)] or list(columns)
+    return "; ".join(_condition(rule, j, names[j]) for j in telling[:_MOST_CONDITIONS])
 
 
 def _condition(rule: Rule, column: int, name: str) -> str:
