@@ -120,3 +120,9 @@ def test_questions_never_rewrite_a_file_with_the_users_comments_or_layout(cli, n
     shutil.copy(EXAMPLES / name, name)
     assert "add -o" in cli("decide", name, "--ask").err
     assert Path(name).read_bytes() == (EXAMPLES / name).read_bytes()
+
+
+def test_the_protocol_keeps_measured_values_unrounded(cli, tmp_path):
+    (tmp_path / "study.csv").write_text("price,a,b\nlower is better,1249.99,1250.01")
+    assert cli("decide", "study.csv", "--report", "page.html").status == 0
+    assert "1249.99" in (tmp_path / "page.html").read_text()

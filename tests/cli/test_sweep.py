@@ -68,6 +68,17 @@ def test_the_report_shows_everything_and_keeps_names_as_text(cli, frames, tmp_pa
     assert "best delta" in page and "<script>" not in page
 
 
+@pytest.mark.parametrize(("option", "base"), [([], 0), (["--base", 1], 1), (["--base", 3], 2)])
+def test_a_base_is_a_name_before_it_is_a_number(cli, option, base):
+    for k in range(3):
+        np.save(f"{k}.npy", grating(k, k))
+    assert cli("sweep", "0.npy", "1.npy", "2.npy", *option, "--json").json["base"] == base
+
+
+def test_columns_are_placed_in_the_whole_image(cli, frames):
+    assert "is column 40 of" in cli("sweep", "soft.png", "sharp.png", "--roi", "40,0,99,50").out
+
+
 def test_noise_is_called_not_separable(cli):
     for seed in range(2):
         np.save(f"{seed}.npy", np.random.default_rng(seed).normal(size=(100, 310)))
@@ -117,6 +128,8 @@ def test_the_demo_is_labelled_as_simulated(cli):
         ("soft.png sharp.png --levels 0:2", "levels must be in [0, 1]"),
         ("soft.png sharp.png --deltas 1:1e12", "too large"),
         ("soft.png sharp.png --deltas 9:1", "--deltas: '9:1'"),
+        ("soft.png sharp.png --levels 0.1:0.9", "in steps of 1 gives 0.1 alone"),
+        ("soft.png Unknown.png -o model.json", "rename the class"),
         ("soft.png sharp.png --base 3", "--base 3: give a number from 1 to 2"),
         ("soft.png sharp.png --each-frame", "--table"),
         ("soft.png --windows 10 --table t.csv", "WIDTHxHEIGHT"),
@@ -164,11 +177,22 @@ def test_an_interrupted_batch_resumes_unless_the_job_changed(
     monkeypatch.setattr(batch, "sweep", counted)
     assert cli(*command).status == 130
     with (tmp_path / "t.csv.partial").open("a") as journal:
-        journal.write('{"name": "cut sh')
+        journal.write((tmp_path / "t.csv.partial").read_text()[:50])  # an entry cut short
+    assert cli(*command, "--levels", "5").status == 130  # another job spoils nothing
     swept, limit = [], None
     assert cli(*command, *again).json["rows"] == expected
     assert len(swept) == redone
     assert not (tmp_path / "t.csv.partial").exists()
+
+
+def test_a_batch_that_finishes_nothing_leaves_nothing_and_spares_other_files(cli, frames, tmp_path):
+    command = ["sweep", "soft.png", "sharp.png", "--each-frame", "--table", "t.csv"]
+    assert cli(*command, "--levels", "5").status == 1
+    other = tmp_path / "t.csv.partial"
+    assert not other.exists()
+    other.write_text("mine")
+    assert "is in the way" in cli(*command).err
+    assert other.read_text() == "mine"
 
 
 def test_a_cluster_gives_the_same_results(cli, frames, cluster):

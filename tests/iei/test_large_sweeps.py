@@ -69,6 +69,14 @@ class Generated:
         return np.tile(self.pattern.astype(np.uint8), (len(range(self.shape[0])[rows]), 1))
 
 
+def test_a_wrapper_of_dask_such_as_xarray_is_read_by_slices():
+    class Wrapper(Generated):
+        def __dask_graph__(self):
+            return None
+
+    assert iei.sweep([Wrapper(20, 2), Wrapper(20, 4)], [10]).containers[0].centre_distance == 512
+
+
 def test_only_a_block_is_read_at_a_time():
     tracemalloc.start()
     found = iei.sweep([Generated(20_000, 2), Generated(20_000, 4)], [10], memory_budget=4 << 20)
@@ -132,6 +140,16 @@ def test_a_batch_is_a_table_of_single_sweeps(classes, cluster):
         single.best.radii[1],
     ]
     assert np.isnan(frame.loc["itself", "delta"])
+
+
+def test_a_batch_draws_its_jobs_as_it_goes(classes):
+    def stop(row):
+        raise KeyboardInterrupt
+
+    jobs = iter([classes] * 100_000)
+    with pytest.raises(KeyboardInterrupt):
+        iei.sweep_many(jobs, finished=stop)
+    assert len(list(jobs)) > 98_000
 
 
 def test_a_batch_names_the_sweep_that_failed(classes):

@@ -55,6 +55,11 @@ def test_a_brighter_frame_is_not_a_sharper_one():
     assert iei.focus(frames).best == 5
 
 
+def test_a_stack_that_is_mostly_dark(random):
+    dark = random.poisson(1, (12, 128, 160))  # as when a thin sample leaves a confocal plane
+    assert iei.focus(np.r_[dark, series()]).best == 12 + 5
+
+
 def test_a_scene_as_fine_as_noise_and_one_centred_on_zero(random):
     scene = random.normal(size=(100, 100))
     assert iei.focus(series(scene)).best == iei.focus(series(scene + 1e9)).best == 5

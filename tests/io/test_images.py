@@ -87,9 +87,19 @@ def test_tiff_layouts():
     tifffile.imwrite("bands", noise(9, 7, 5), photometric="minisblack", planarconfig="contig")
     with pytest.raises(InputError, match="bands: it has 5 bands"):
         open_images("bands")
-    tifffile.imwrite("hyperstack", noise(5, 2, 9, 7), imagej=True, metadata={"axes": "ZCYX"})
+    tifffile.imwrite("bands", noise(9, 7, 5), photometric="rgb", extrasamples=[0, 0])
+    with pytest.raises(InputError, match="bands: it has 5 bands"):
+        open_images("bands")
+
+
+@pytest.mark.parametrize("dialect", ["imagej", "ome"])
+def test_channels_are_never_shuffled_among_frames(dialect):
+    tifffile.imwrite("stack", noise(5, 2, 9, 7), metadata={"axes": "ZCYX"}, **{dialect: True})
     with pytest.raises(InputError, match="stack with several channels"):
-        open_images("hyperstack")
+        open_images("stack")
+    colour = noise(5, 9, 7, 3)
+    tifffile.imwrite("stack", colour, metadata={"axes": "ZYXS"}, **{dialect: True})
+    check("stack", colour)
 
 
 @pytest.mark.parametrize("options", [{}, {"compression": "zlib"}, {"truncate": True}])

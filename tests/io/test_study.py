@@ -68,6 +68,9 @@ def test_a_matrix_as_people_type_it(weigh, text):
         (",a,b\na,1,1/3/2026\nb,,1", "Excel"),
         (",a,b\na,1,about 3\nb,,1", "'about 3' is not a judgment"),
         (",a,b\na,1,46025\nb,,1", "the number of a date"),
+        ("criteria,q,p\nq,,3\np\n\nq,gluten,ash\nglutn,,2\nash", "row 6: 'glutn'"),
+        ("expert,Ann,weight,2\n,a,b\na,1,3\nb,,1", "expert 'Ann': put the weight in a row"),
+        ("weight,2\nexpert,Ann\n,a,b\na,1,3\nb,,1", "'weight' belongs under"),
         ("wieght,2\n,a,b\na,1,3\nb,,1", "row 1: did you mean 'weight'"),
         pytest.param("a,b\n" * 100_001, "at most 100,000 rows", id="tall"),
         ("just,words\nand,more", "found no matrix"),
@@ -85,6 +88,12 @@ def test_faults_in_a_matrix_are_named(weigh, text, message):
 def test_a_fraction_that_became_a_date_is_named(weigh, cell, message):
     with pytest.raises(InputError, match=f"a vs b: .*Excel.*{message}"):
         weigh({"s": [[None, "a", "b"], ["a", 1, cell], ["b", None, 1]]})
+
+
+def test_an_expert_and_a_weight_may_each_be_in_one_cell(weigh):
+    pair = "criteria,a,b\na,1,{}\nb,,1\n".format
+    decision = weigh(f"Expert: Ann\nWeight: 2\n{pair(8)}Expert: Bo\n{pair(1)}")
+    assert decision.weights == pytest.approx([0.8, 0.2])
 
 
 def test_a_workbook_with_a_sheet_for_each_matrix(weigh):

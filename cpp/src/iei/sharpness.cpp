@@ -76,7 +76,8 @@ std::vector<double> exposures(std::span<const FrameDetail> frames) {
   const auto median = means.begin() + std::ptrdiff_t(means.size() / 2);
   std::ranges::nth_element(means, median);
   for (std::size_t i = 0; *median > 0 && i < frames.size(); ++i) {
-    ratios[i] = std::max(0.5, frames[i].mean / *median);  // or a black frame's noise would win
+    // Unbounded, the noise of black frames would win, whether they are few or the most.
+    ratios[i] = std::clamp(frames[i].mean / *median, 0.5, 2.0);
   }
   return ratios;
 }

@@ -25,6 +25,10 @@ def parse_grid(text: str | None, option: str) -> list[float] | None:
             raise InputError(
                 f"{option}: {part!r} is neither a number nor a rising FIRST:LAST[:STEP]"
             ) from None
+        if first < last < first + step:
+            raise InputError(
+                f"{option}: {part!r} in steps of {step} gives {first} alone; add a smaller :STEP"
+            )
     if sum(count for *_, count in runs) > (limit := _core.sweep.max_grid_points):
         raise InputError(f"{option} {text}: the grid is too large; the limit is {limit:,} points")
     return [float(first + step * i) for first, step, count in runs for i in range(count)]

@@ -49,7 +49,7 @@ def warnings(name: str, comparison: Comparison) -> Iterator[Notice]:
         if not assessment.consistent:
             advice = "".join(
                 f" Worst: {comparison.items[r.row]} vs {comparison.items[r.column]} is "
-                f"{as_text(r.judgment)}; {as_text(r.suggestion)} would give "
+                f"{as_text(r.judgment)}; {as_text(r.suggestion)} would bring it to "
                 f"{r.consistency_ratio:.3f}."
                 for r in assessment.repairs[:1]
             )
@@ -69,9 +69,10 @@ def details(decision: Decision, name: str) -> Iterator[Block]:
     comparison = decision.comparisons[name]
     yield Heading(f"The {name}" if name == decision.study.top else f"With regard to {name}")
     if measurement := comparison.measurement:
-        rows = zip(
-            comparison.items, measurement.values, map(share, comparison.weights), strict=True
-        )
+        values = (
+            f"{float(value):.15g}" for value in measurement.values
+        )  # unrounded: it is signed for
+        rows = zip(comparison.items, values, map(share, comparison.weights), strict=True)
         better = "higher" if measurement.higher_is_better else "lower"
         yield Table(("", "value", "weight"), list(rows), f"Measured; {better} is better.")
     elif not comparison.assessment:

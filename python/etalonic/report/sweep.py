@@ -58,7 +58,8 @@ def _summary(study: SweepStudy, names: list[str]) -> Iterator[Block]:
     )
     if found.without_container:
         yield Notice(
-            f"No working radius for: {', '.join(names[k] for k in found.without_container)}."
+            f"No working radius for: {', '.join(names[k] for k in found.without_container)}. "
+            "A saved model cannot recognise a class that has none."
         )
     if found.gain > 1e-12 and (study.separability is None or study.separability.separable):
         yield from _reading(study, best)

@@ -61,19 +61,20 @@ class Segmentation:
 
 def learn_examples(image: FilePath, examples: Iterable[Example], **options: Any) -> Model:
     """Learn in colour if the image and all patches have it. Options are those of `learn_tiles`."""
+    whole = open_image(image)  # its rectangles share one decoding
     patches: dict[str, list[Frame]] = defaultdict(list)
     for name, source in examples:
         if name.casefold() in ("", UNKNOWN):
             raise InputError(f"{source}: a class cannot be named {name!r}")
         if isinstance(source, Region):
-            patches[name].append(replace(open_image(image, region=source), name=f"{name}={source}"))
+            patches[name].append(replace(whole.cropped(source), name=f"{name}={source}"))
         else:
             patches[name] += open_images(source)
-    frames = [open_image(image), *(frame for group in patches.values() for frame in group)]
+    frames = [whole, *(frame for group in patches.values() for frame in group)]
     require_same_depth(frames)
     if any(frame.ndim == 2 for frame in frames):
         patches = {name: [frame.in_grey() for frame in group] for name, group in patches.items()}
-    return learn_tiles(patches, **options).with_metadata({"depth": depth_name(frames[0].dtype)})
+    return learn_tiles(patches, **options).with_metadata({"depth": depth_name(whole.dtype)})
 
 
 def segment_image(

@@ -19,14 +19,15 @@ from etalonic.io.images import Frame, open_images, require_same_depth
 from etalonic.region import Region
 from etalonic.workflows.cluster import connected
 from etalonic.workflows.scan_lines import image_metadata
+from etalonic.workflows.tiling import UNKNOWN
 
 
 @dataclass(frozen=True)
 class SweepSettings:
     deltas: Sequence[float] | None = None
     levels: Sequence[float] | None = None
-    base: str = "1"
-    """A name, or a number from 1."""
+    base: str | None = None
+    """A name or, if nothing has that name, a number from 1. By default the first."""
     criterion: str = "shannon"
     region: Region | None = None
     memory_budget: int = MEMORY_BUDGET
@@ -37,10 +38,12 @@ class SweepSettings:
         return {"deltas": self.deltas, "levels": self.levels, "criterion": self.criterion}
 
     def base_among(self, names: Sequence[str]) -> int:
-        if self.base.isdecimal() and 1 <= int(self.base) <= len(names):
-            return int(self.base) - 1
+        if self.base is None:
+            return 0
         if self.base in names:
             return names.index(self.base)
+        if self.base.isdecimal() and 1 <= int(self.base) <= len(names):
+            return int(self.base) - 1
         raise InputError(
             f"--base {self.base}: give a number from 1 to {len(names)}, or a name like {names[0]}"
         )
@@ -78,6 +81,11 @@ def sweep_files(
             "a sweep needs at least two classes: give a file or folder for each, "
             "or compare the parts of one with --each-frame or --windows"
         )
+    names = class_names(paths)
+    if model_path and UNKNOWN in map(str.casefold, names):
+        raise InputError(
+            f"a model answers {UNKNOWN!r} for no class, so rename the class of that name"
+        )
     classes = [open_images(path, grey=True, region=settings.region) for path in paths]
     frames = [frame for images in classes for frame in images]
     require_comparable(frames)
@@ -92,11 +100,11 @@ def sweep_files(
         else classes
     )
     with _naming_pixels(classes):
-        study = sweep_images(
-            dict(zip(class_names(paths), parts, strict=True)), settings, check, progress
-        )
+        study = sweep_images(dict(zip(names, parts, strict=True)), settings, check, progress)
     if any(frame.raster.shape[2] >= 3 for frame in frames):
         study.notes.append("Colour images were read as grey (luma), at their own depth.")
+    if settings.region and settings.region.x:
+        study.notes.append(f"Column 0 here is column {settings.region.x} of the images.")
     if model_path:
         _save(study, image_metadata(classes, settings.region), model_path)
     return study

@@ -1,6 +1,5 @@
 """Each frame, or each window of an image, swept against a base; an interrupted batch resumes."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -38,16 +37,17 @@ def sweep_parts(
     items = [
         frame for path in paths for frame in open_images(path, grey=True, region=settings.region)
     ]
-    notes = []
+    fingerprint, notes = _fingerprint(paths, settings, window), []
     if window:
         if any(frame.shape[1] % window[0] or frame.shape[0] % window[1] for frame in items):
             notes.append("The right and bottom margins, smaller than a window, were left out.")
         items = _windows(items, *window)
     by_name = {item.name: item for item in items}
     if len(by_name) < max(2, len(items)):
-        raise InputError("a batch needs at least two frames or windows, each given once")
+        raise InputError(
+            f"a batch needs at least two {'whole windows' if window else 'frames'}, each given once"
+        )
     require_comparable(items)
-    fingerprint = _fingerprint(paths, items, settings)
     base = by_name.pop(items[settings.base_among(list(by_name))].name)
     # Decoded once for all the sweeps, unless workers read it for themselves.
     base_rows = base if settings.scheduler or base.raster.mapped else base[:]
@@ -94,14 +94,10 @@ def _windows(frames: list[Frame], width: int, height: int) -> list[Frame]:
     ]
 
 
-def _fingerprint(paths: Sequence[Path], items: list[Frame], settings: SweepSettings) -> str:
+def _fingerprint(paths: Sequence[Path], settings: SweepSettings, window: object) -> str:
     """Everything that the results depend on."""
     listed = (sorted(path.iterdir()) if path.is_dir() else [path] for path in paths)
-    files = [file.stat() for folder in listed for file in folder if is_image(file)]
-    facts = [
-        settings.grid(),
-        settings.base,
-        [(item.name, item.window) for item in items],
-        [(file.st_size, file.st_mtime_ns) for file in files],
-    ]
-    return sha256(json.dumps(facts, default=repr).encode()).hexdigest()
+    files = [(file, file.stat()) for folder in listed for file in folder if is_image(file)]
+    versions = [(file, status.st_size, status.st_mtime_ns) for file, status in files]
+    facts = [settings.grid(), settings.base, settings.region, window, versions]
+    return sha256(repr(facts).encode()).hexdigest()[:16]

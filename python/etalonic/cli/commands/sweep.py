@@ -20,9 +20,12 @@ def sweep(
         Option(metavar="GRID", help="Such as 0.01:0.99:0.01. By default 0.05:0.95:0.05."),
     ] = None,
     base: Annotated[
-        str,
-        Option(metavar="NAME|NUMBER", help="The class, frame or window that centres the field."),
-    ] = "1",
+        str | None,
+        Option(
+            metavar="NAME|NUMBER",
+            help="The class, frame or window that centres the field. By default the first.",
+        ),
+    ] = None,
     criterion: Annotated[str, Option(metavar="shannon|kullback")] = "shannon",
     region: RegionOption = None,
     check: Annotated[bool, Option(help="Check separability on held-out rows.")] = True,

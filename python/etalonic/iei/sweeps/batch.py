@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
+from queue import SimpleQueue
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +18,9 @@ from etalonic.iei.sweeps.single import sweep
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_QUEUED = 1024
+"""Sweeps handed out ahead: enough for a cluster, and few enough to start and stop at once."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ def sweep_many(
     Parameters
     ----------
     jobs
-        The classes of each sweep, in a sequence or by name.
+        The classes of each sweep, by name or in any iterable, which is drawn on as sweeps finish.
     n_jobs
         Threads; by default every core.
     scheduler
@@ -67,14 +73,26 @@ def sweep_many(
         For `sweep`: deltas, levels, base, scale, criterion, memory_budget.
     """
     pairs = jobs.items() if isinstance(jobs, Mapping) else enumerate(jobs)
-    tasks = [partial(_row, str(name), list(classes), options) for name, classes in pairs]
-    threads = _core.thread_count(-1 if n_jobs is None else n_jobs)
-    rows = {}
-    for index, row in _on_cluster(tasks, scheduler) if scheduler else _on_threads(tasks, threads):
-        rows[index] = row
-        if finished:
-            finished(row)
-    return SweepTable([rows[index] for index in range(len(tasks))])
+    tasks = (partial(_row, str(name), list(classes), options) for name, classes in pairs)
+    first = list(islice(tasks, _QUEUED))
+    done: SimpleQueue[Future[SweepRow]] = SimpleQueue()
+    running: dict[Future[SweepRow], int] = {}
+    rows: dict[int, SweepRow] = {}
+
+    def collect_until(left: int) -> None:
+        while len(running) > left or not done.empty():
+            future = done.get()
+            row = rows[running.pop(future)] = future.result()
+            if finished:
+                finished(row)
+
+    with _cluster(scheduler) if scheduler else _threads(n_jobs, len(first)) as (pool, arguments):
+        for index, task in enumerate(chain(first, tasks)):
+            running[future := pool.submit(task, **arguments)] = index
+            future.add_done_callback(done.put)
+            collect_until(_QUEUED)
+        collect_until(0)
+    return SweepTable([rows[index] for index in range(len(rows))])
 
 
 def _row(name: str, classes: list[Any], options: dict[str, Any], **running: Any) -> SweepRow:
@@ -89,34 +107,29 @@ def _row(name: str, classes: list[Any], options: dict[str, Any], **running: Any)
     )
 
 
-def _on_threads(tasks: list[partial[SweepRow]], threads: int) -> Iterator[tuple[int, SweepRow]]:
-    abandoned = Event()
+@contextmanager
+def _threads(n_jobs: int | None, sweeps: int) -> Iterator[tuple[Executor, dict[str, Any]]]:
+    """Where the sweeps run, and with what arguments."""
+    threads, abandoned = _core.thread_count(-1 if n_jobs is None else n_jobs), Event()
 
     def stop_if_abandoned(_: float) -> None:
         if abandoned.is_set():
             raise KeyboardInterrupt
 
-    pool, each = ThreadPoolExecutor(threads), max(1, threads // max(1, len(tasks)))
+    pool = ThreadPoolExecutor(threads)
     try:
-        futures = {
-            pool.submit(task, n_jobs=each, progress=stop_if_abandoned): index
-            for index, task in enumerate(tasks)
-        }
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        yield pool, {"n_jobs": max(1, threads // max(1, sweeps)), "progress": stop_if_abandoned}
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
 
 
-def _on_cluster(tasks: list[partial[SweepRow]], client: Any) -> Iterator[tuple[int, SweepRow]]:
-    import distributed
-
-    if not isinstance(client, distributed.Client):
+@contextmanager
+def _cluster(client: Any) -> Iterator[tuple[Executor, dict[str, Any]]]:
+    if not hasattr(client, "get_executor"):
         raise InputError(f"scheduler must be a dask.distributed.Client, not {client!r}")
-    futures = {client.submit(task, n_jobs=1, pure=False): i for i, task in enumerate(tasks)}
+    pool = client.get_executor(pure=False)
     try:
-        for future, row in distributed.as_completed(futures, client.loop, with_results=True):
-            yield futures[future], row
+        yield pool, {"n_jobs": 1}
     finally:
-        client.cancel(list(futures))
+        pool.shutdown(wait=False)  # cancels what is left

@@ -85,7 +85,7 @@ def as_stacks(classes: Iterable[Any]) -> list[Stack]:
 
 
 def is_dask(part: Any) -> bool:
-    return hasattr(part, "__dask_graph__")
+    return hasattr(part, "to_delayed")  # xarray has __dask_graph__, but is read by slices
 
 
 def _is_readable(part: Any) -> bool:

@@ -1,5 +1,7 @@
 """TIFF, through tifffile. Uncompressed pages are mapped."""
 
+import math
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,7 @@ from etalonic.io.formats.raster import Raster, map_frame
 
 def rasters(path: Path) -> list[Raster]:
     with TiffFile(path) as file:
-        layout = file.imagej_metadata or {}
-        if 1 < layout.get("channels", 1) < layout.get("images", 1):
+        if _interleaves_channels(file):
             raise InputError("it is a stack with several channels; save each channel on its own")
         pages = (page.aspage() for page in file.pages)
         found = [
@@ -29,6 +30,16 @@ def rasters(path: Path) -> list[Raster]:
         if file.filehandle.read(file.tiff.offsetsize) != bytes(file.tiff.offsetsize):
             raise EOFError("pages are missing")
     return found
+
+
+def _interleaves_channels(file: TiffFile) -> bool:
+    """Channels alone may be frames: that is how tifffile labels a stack unless told otherwise."""
+    if layout := file.imagej_metadata:
+        return bool(1 < layout.get("channels", 1) < layout.get("images", 1))
+    sizes = dict(re.findall(r'Size([CZT])="(\d+)"', file.ome_metadata or "")[:3])
+    channels = int(sizes.pop("C", 1)) // file.pages.first.samplesperpixel
+    # With fewer pages than that, each channel has a file of its own.
+    return 1 < channels < channels * math.prod(map(int, sizes.values())) <= len(file.pages)
 
 
 def _page_rasters(path: Path, page: TiffPage) -> list[Raster]:
@@ -61,12 +72,12 @@ def _require_grey_or_rgb(page: TiffPage) -> None:
     if page.dtype is None or page.imagedepth > 1:
         raise InputError("its pages are volumes or have an unknown sample format")
     decodes_to_rgb = (page.photometric, page.compression) == (PHOTOMETRIC.YCBCR, COMPRESSION.JPEG)
-    if page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.PALETTE):
-        # Extra samples of kind 0 are measurements, not alpha.
-        if page.samplesperpixel > 2 or 0 in page.extrasamples:
-            raise InputError(f"it has {page.samplesperpixel} bands; save one band, or RGB")
-    elif page.photometric != PHOTOMETRIC.RGB and not decodes_to_rgb:
+    grey = page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.PALETTE)
+    if not (grey or page.photometric == PHOTOMETRIC.RGB or decodes_to_rgb):
         raise InputError(f"its colours are {PHOTOMETRIC(page.photometric).name}; save it as RGB")
+    # Extra samples of kind 0 are measurements, not alpha; but after RGB, one may be mere padding.
+    if page.samplesperpixel > (2 if grey else 4) or (grey and 0 in page.extrasamples):
+        raise InputError(f"it has {page.samplesperpixel} bands; save one band, or RGB")
 
 
 def _frames_behind(page: TiffPage) -> int:

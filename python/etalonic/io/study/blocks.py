@@ -1,5 +1,6 @@
 """Finding the matrices and settings in a sheet."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,6 +13,7 @@ from etalonic.io.grid import Grid
 from etalonic.io.study.answers import DIRECTIONS
 
 KEYWORDS = ("goal", "alternatives", "expert", "weight", *SETTINGS)
+_INLINE_SETTING = re.compile(r"(expert|weight) ?: ?(.+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,11 @@ def scan(grid: Grid, sheet: str) -> Iterator[Setting | Block]:
             title, position = "", position + height
         elif (keyword := name_key(row.label).rstrip(":")) in KEYWORDS and row.cells[1:]:
             yield Setting(keyword, [cell for cell in row.cells[1:] if cell != ""])
-        elif sum(map(_is_judgment, row.cells[1:])) > 1 or name_key(row.label) in DIRECTIONS:
+        elif inline := _INLINE_SETTING.fullmatch(row.label):
+            yield Setting(
+                inline[1].lower(), [cell for cell in (inline[2], *row.cells[1:]) if cell != ""]
+            )
+        elif _holds_values(row):
             raise InputError(
                 f"row {row.number}: {row.label[:40]!r} is followed by values, "
                 "but is not among the columns of a matrix above it"
@@ -71,6 +77,12 @@ def scan(grid: Grid, sheet: str) -> Iterator[Setting | Block]:
             raise InputError(f"row {row.number}: did you mean {close[0]!r} by {row.label[:40]!r}?")
         else:
             title = row.label
+
+
+def _holds_values(row: Row) -> bool:
+    """Unlike a note, which may be a label with one number next to it."""
+    values = sum(map(_is_judgment, row.cells[1:]))
+    return values > 1 or (values == 1 and row.cells[1] == "") or name_key(row.label) in DIRECTIONS
 
 
 def _trimmed(number: int, cells: list[Cell]) -> Row | None:

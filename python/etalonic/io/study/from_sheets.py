@@ -16,7 +16,7 @@ from etalonic.ahp.study import (
     placing,
 )
 from etalonic.errors import InputError
-from etalonic.io.cells import Cell, name_key, text_of
+from etalonic.io.cells import Cell, name_key, parse_number, text_of
 from etalonic.io.grid import Grid
 from etalonic.io.study import answers
 from etalonic.io.study.answers import Names
@@ -45,9 +45,13 @@ class _Contents:
         keyword, texts = setting.keyword, [text_of(value) for value in setting.values]
         value = texts if keyword == ALTERNATIVES else ", ".join(texts)
         if keyword == "expert":
+            if any(parse_number(cell) is not None for cell in setting.values[1:]):
+                raise InputError(f"expert {texts[0]!r}: put the weight in a row 'weight' below")
             self._expert = str(value)
             self.weights.setdefault(self._expert, 1)
         elif keyword == "weight":
+            if not self._expert:
+                raise InputError("a row 'weight' belongs under a row 'expert' with a name")
             self.weights[self._expert] = answers.expert_weight(str(value))
         elif self.settings.setdefault(keyword, value) != value:
             raise InputError(f"{keyword!r} is given twice, and the two differ")
