@@ -131,6 +131,15 @@ def test_predict_by_position(cli, volume_model):
     assert found["predictions"] == expected
 
 
+def test_a_model_learned_without_a_header_takes_a_headed_table_in_order(cli):
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    np.savetxt("t.txt", np.c_[X, X[:, 0]])
+    cli("train", "t.txt", "-t", "last", "--folds", 0, "-o", "m.json")
+    Path("new.csv").write_text("a,b\n0.5,0\n")
+    (row,) = cli("predict", "m.json", "new.csv", "--json").json["predictions"]
+    assert row["predicted column 3"] == pytest.approx(0.5, abs=0.05)
+
+
 def test_a_missing_column_is_named(cli, volume_model):
     pd.read_csv(NEW).drop(columns="ash").to_csv("new.csv", index=False)
     outcome = cli("predict", volume_model, "new.csv", "-o", "out.csv")

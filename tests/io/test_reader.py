@@ -1,4 +1,6 @@
 from datetime import date
+from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ EXPECTED = {
     "volume": [1950.5, np.nan, 980],
 }
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+OLD_BOOK = Path(__file__).with_name("flours.xls")  # CLEAN, and a hidden sheet with a far cell
 HEADER, BODY = CLEAN.split("\n", 1)
 
 
@@ -48,6 +51,11 @@ SAVED = {
     "export details": "Instrument,X-200\nSamples,3\n\n" + CLEAN,
     "group names": ",Flour,Flour\n" + CLEAN,
     "units": f"{HEADER}\n,%,cm3\n{BODY}",
+    "descriptions and units": f"{HEADER}\n,Ash content,Loaf\n,%,cm3\n{BODY}",
+    "subtotal": CLEAN.replace("Soft", "Итого за смену,1,2\nSoft"),
+    "statistics and a signature": CLEAN + "Mean,1,2\nSD,1,2\nMax,1,2\n\nChecked,,Ivanova\n",
+    "comments": "# by mill, day, shift\n" + CLEAN,
+    "Russian #N/A": EUROPEAN.replace("61;", "61;#Н/Д"),
     "total": CLEAN + "Итого,0.64,2930.5\n",
     "remark": CLEAN + "\nChecked on Monday\n",
     "empty rows": CLEAN.replace("\n", "\n,,\n  \n"),
@@ -100,6 +108,11 @@ def test_skipped_rows_are_named_and_rows_keep_their_numbers(read):
         ("0,1,2,3,4\n3,1,2,9,1\n5,4,8,7,1\n", ["0", "1", "2", "3", "4"], 2),
         (",a,a\n0,1,2\n1,3,4\n", ["column 1", "a", "a (3)"], 2),
         ("defect,heat,feed\nD1,low,high\nD2,high,low\n", ["defect", "heat", "feed"], 2),
+        ("day,Flour,,loaf\n,ash,fat,\n1,2,3,4\n", ["day", "Flour ash", "Flour fat", "loaf"], 1),
+        ("day,Flour,,\n,a,b,c\n1,2,3,4\n", ["day", "Flour a", "Flour b", "Flour c"], 1),
+        ("n,a,b,c\n1,2,3,4\nx,0.5,7,8\ny,0.6,7,9\n", ["n", "a", "b", "c"], 2),
+        ("n,a,b,c\n1,2,3,4\n2,5,7,8\n", ["n", "a", "b", "c"], 2),
+        ("n,a,b,c\nx,<1,<2,<3\ny,5,7,8\nz,5,7,9\n", ["n", "a", "b", "c"], 3),
         ("grade,ash\nA,\nB,2\n", ["grade", "ash"], 2),
         ("ash, %;fat, %\n1,5;2,5\n3,5;4,5\n", ["ash, %", "fat, %"], 2),
     ],
@@ -107,6 +120,29 @@ def test_skipped_rows_are_named_and_rows_keep_their_numbers(read):
 def test_finds_the_header(read, text, names, rows):
     table = read(text)
     assert (table.names, len(table)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("first", "kept"),
+    [
+        (["01.01.2024", "Max", "02.01.2024", "Среднее", "03.01.2024"], 3),
+        (["1", "2", "Total", "3", "4"], 4),
+        (["100", "max", "200", "300"], 4),
+        (["min", "average", "max"], 3),
+        (["Shell", "Total", "Shell", "BP"], 4),
+        ([*"ABCDEFGHIJ", "Среднее", "СКО"], 10),
+    ],
+)
+def test_statistics_are_told_from_samples(read, first, kept):
+    assert len(read("name;ash\n" + "".join(f"{cell};0,5\n" for cell in first))) == kept
+
+
+def test_repeated_names_are_noted(read):
+    assert read("a,a\n1,2\n").notes == ["Repeated names got their column's number: a (2)."]
+
+
+def test_a_list_of_numeric_markers_is_not_one_decimal(read):
+    assert np.isnan(read("a;b\n1;9999\n2;-999\n", missing=["-999,9999"]).numbers("b")).all()
 
 
 def test_options_override_each_guess(read):
@@ -131,6 +167,8 @@ def test_stray_cells_in_numbers_are_named_only_when_the_column_is_used(read):
 def test_numbers_with_units_are_not_categories(read):
     with pytest.raises(InputError, match=r"'1\.5 kg' in row 2"):
         read("a,b\n1,1.5 kg\n2,2 kg\n3,1.5 kg\n").to_frame()
+    with pytest.raises(InputError, match=r"'01\.май' in row 2"):
+        read("a;b\n1;01.май\n2;02.июн\n3;13.5\n").to_frame()
 
 
 def test_spellings_of_one_name_are_joined_and_noted(read):
@@ -204,10 +242,29 @@ def test_workbooks(tmp_path):
         read_table(path, Reading(sheet="3"))
     with pytest.raises(InputError, match="unpacks to more"):
         read_grids(path, max_cells=10)
-    book.active["XFD1000000"] = 1
-    book.save(path)
-    with pytest.raises(InputError, match="XFD1000000"):
-        read_table(path)
+
+
+@pytest.mark.parametrize("cell", ["XFD1000000", "T1000000", "XFD100"])
+def test_a_stray_far_cell_is_named(tmp_path, cell):
+    book = Workbook()
+    book.active["A1"], book.active[cell] = 1, " "
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match=f"reaches cell {cell}[ ,]"):
+        read_table(tmp_path / "book.xlsx")
+
+
+def test_old_workbooks():
+    assert_clean(read_table(OLD_BOOK))
+    with pytest.raises(InputError, match="reaches cell IV5000"):
+        read_table(OLD_BOOK, Reading(sheet="stray"))
+
+
+@pytest.mark.parametrize("part", ["content.xml", "xl/workbook.bin"])
+def test_other_workbooks_are_refused(tmp_path, part):
+    with ZipFile(tmp_path / "book", "w") as archive:
+        archive.writestr(part, "")
+    with pytest.raises(InputError, match="save this one as xlsx"):
+        read_table(tmp_path / "book")
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,19 @@ def test_sample_numbers_and_dates_are_left_out(table):
     assert list(prepare(made, ["y"], inputs=["count,day,1-2"]).inputs) == ["count", "x"]
 
 
+def test_repeated_sample_names_are_left_out_with_advice(table):
+    made = table(y=READINGS**2, sample=[f"S{row // 3}" for row in ROWS], партия=ROWS // 6)
+    reasons = prepare(made, ["y"]).left_out
+    assert list(reasons) == ["sample", "партия"]
+    assert all("--group" in reason for reason in reasons.values())
+
+
+def test_a_long_table_takes_fewer_names(table, monkeypatch):
+    monkeypatch.setattr("etalonic.workflows.columns._MOST_FEATURE_CELLS", 60 * 15)
+    made = table(y=READINGS**2, mill=[f"M{row // 3}" for row in ROWS])
+    assert prepare(made, ["y"]).left_out == {"mill": "over 15 different names"}
+
+
 def test_rows_without_a_target_are_named(table):
     data = prepare(table(y=np.where(ROWS == 3, np.nan, ROWS / 2)), ["y"])
     assert len(data.inputs) == 59

@@ -10,15 +10,16 @@ from typing import TypeAlias
 Cell: TypeAlias = str | float | date | time | timedelta
 """Text (empty for an empty cell), or from a workbook also a number, a date or a time."""
 
-BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "#Н/Д", "NaN", "nan", "NULL", "null"})
 
 _PLAIN = re.compile(r"[+-]?(\d+[.,]\d+|\d+\.?|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[ ',.])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_NEAR_NUMBER = re.compile(r"[<>≤≥~≈]?=? ?[-+]?\d[\d .,]*([-–±/] ?\d[\d.,]*)?\*?")
 _DAY = r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(\d{4}|\d\d)"
 _NAMED_MONTH = r"\d\d?[ -][^\W\d]{3,9}\.?[ -](\d{4}|\d\d)|[^\W\d]{3,9}\.? \d\d?, \d{4}"
 _CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M| ?Z| UTC| ?[+-]\d\d(:?\d\d)?)?"
-_DATE = re.compile(rf"(?:{_DAY}|{_NAMED_MONTH})(,?[ T]{_CLOCK})?|{_CLOCK}")
+_DATE = re.compile(rf"(?:{_DAY}|{_NAMED_MONTH})( ?[гр]\.)?(,?[ T]{_CLOCK})?|{_CLOCK}", re.I)
 _SPELLINGS = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "’": "'", "．": "."})
 
 
@@ -66,6 +67,16 @@ def is_date(cell: Cell) -> bool:
     if isinstance(cell, str):
         return bool(_DATE.fullmatch(cell.strip()))
     return not isinstance(cell, float)
+
+
+def is_value(cell: Cell) -> bool:
+    """A number or a date, as against a word."""
+    return parse_number(cell) is not None or is_date(cell)
+
+
+def resembles_number(cell: Cell) -> bool:
+    """True for <0,5 and 32-33 as well as for numbers."""
+    return bool(_NEAR_NUMBER.fullmatch(text_of(cell)))
 
 
 def is_ambiguous(cell: Cell) -> bool:

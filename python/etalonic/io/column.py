@@ -21,14 +21,15 @@ from etalonic.io.cells import (
     is_date,
     label_key,
     parse_number,
+    resembles_number,
     text_of,
 )
-from etalonic.io.layout import resembles_number
 
 Kind: TypeAlias = Literal["number", "text", "date", "empty"]
 
 _CELLS_JUDGED = 2000
 _DRESSED_NUMBER = re.compile(r"\([\d., ]+\)|[\d., ]+-|[$€£₴]? ?-?\d[\d ,]*[.,]\d+ ?[^\d.,]{0,8}")
+_NUMBER_AND_WORD = re.compile(r"\d+[ .-][^\d\s.,]{1,8}")  # 12 kg, or 1.5 that Excel made 01.май
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Column:
             return "date"
         if _DRESSED_NUMBER.fullmatch(text_of(cell)):  # (0.5) or 1.5 kg: to be corrected
             return "number"
-        return "near" if resembles_number(cell) else "word"
+        return "near" if resembles_number(cell) or _NUMBER_AND_WORD.fullmatch(str(cell)) else "word"
 
     def _decimal(self) -> str:
         """The mark that settles cells such as 1,234: the column's own habit, else the file's."""

@@ -1,31 +1,34 @@
-"""Finding the header and the data among titles, export details, units and totals."""
+"""Finding the header and the data among titles, export details and units."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import pairwise, takewhile, zip_longest
 from statistics import mode
 
-from etalonic.io.cells import Cell, is_date, parse_number, text_of
+from etalonic.io.cells import Cell, is_value, parse_number, resembles_number, text_of
 from etalonic.io.grid import Grid
 
 _EDGE_COLUMNS = 100  # at each side of a wide table, enough to tell its layout
-_TOTAL = re.compile(r"((grand )?totals?|sum|mean|итого|всего|разом|всього):?", re.I)
-_AVERAGE = re.compile(r"(average|среднее|середнє):?", re.I)
-_NEAR_NUMBER = re.compile(r"[<>≤≥~≈]?=? ?[-+]?\d[\d .,]*([-–±/] ?\d[\d.,]*)?\*?")
+_MOST_ROWS_OF_UNITS = 4  # descriptions, units, the columns' numbers
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Positions in the grid, from 0."""
+    """Positions in the grid, from 0. The header takes no rows, one or two."""
 
-    header: int | None
+    header: Sequence[int]
     start: int
 
-
-def resembles_number(cell: Cell) -> bool:
-    """True for <0,5 and 32-33 as well as for numbers."""
-    return bool(_NEAR_NUMBER.fullmatch(text_of(cell)))
+    def names(self, grid: Grid) -> list[str]:
+        """In a header of two rows, an upper name spans the empty cells to its right."""
+        rows = [list(map(text_of, grid[row])) for row in self.header]
+        if len(rows) < 2:
+            return rows[0] if rows else []
+        names, spanning = [], ""
+        for upper, lower in zip_longest(*rows, fillvalue=""):
+            spanning = upper or (lower and spanning)
+            names.append(f"{spanning} {lower}".strip())
+        return names
 
 
 def find_layout(
@@ -34,31 +37,16 @@ def find_layout(
     """`header` and `first_row` are the user's row numbers, if given."""
     rows = _Rows(grid, is_blank)
     if header is None:
-        position = rows.header(before=first_row - 1 if first_row else len(grid))
+        positions = rows.header(before=first_row - 1 if first_row else len(grid))
     else:
-        position = header - 1 if header else None
+        positions = [header - 1] if header else []
     if first_row:
-        return Layout(position, first_row - 1)
-    if position is None:
-        return Layout(None, next(filter(rows.could_be_data, rows.filled), 0))
-    return Layout(position, position + 1 + rows.holds_units(position + 1))
-
-
-def is_footer(row: Sequence[Cell], above: Sequence[Cell], after_gap: bool) -> bool:
-    """Whether a table's last row is a total or a remark. Empty cells are empty strings."""
-    filled = [column for column, cell in enumerate(row) if cell != ""]
-    if not filled or len(row) == 1 or _is_value(first := row[filled[0]]):
-        return False
-    apart = after_gap or _is_value(above[filled[0]])
-    if _TOTAL.fullmatch(text_of(first)):
-        return first != above[filled[0]]
-    if _AVERAGE.fullmatch(text_of(first)):  # which may as well be a grade
-        return apart
-    return filled == [0] and (apart or first == "```")
-
-
-def _is_value(cell: Cell) -> bool:
-    return parse_number(cell) is not None or is_date(cell)
+        return Layout(positions, first_row - 1)
+    if not positions:
+        return Layout([], next(filter(rows.could_be_data, rows.filled), 0))
+    below = positions[-1] + 1
+    units = takewhile(rows.describes_columns, range(below, below + _MOST_ROWS_OF_UNITS))
+    return Layout(positions, below + len(list(units)))
 
 
 def _in_order(steps: Sequence[float]) -> bool:
@@ -73,7 +61,7 @@ class _Rows:
         width = max(map(len, grid), default=0)
         judged = [c for c in range(width) if min(c, width - 1 - c) < _EDGE_COLUMNS]
         marked = (
-            {c: _is_value(row[c]) for c in judged if c < len(row) and not is_blank(text_of(row[c]))}
+            {c: is_value(row[c]) for c in judged if c < len(row) and not is_blank(text_of(row[c]))}
             for row in grid
         )
         self.filled = {r: cells for r, cells in enumerate(marked) if cells}
@@ -89,43 +77,61 @@ class _Rows:
         return sum(value for c, value in self.filled[row].items() if c in self.numeric)
 
     def words(self, row: int) -> int:
-        """Words where the rows below have values. A row of ranges, 30-32 32-34, is all words."""
-        cells = self.filled[row].items()
-        others = [self.grid[row][c] for c, value in cells if c in self.numeric and not value]
-        if len(set(others)) == len(self.numeric) > 2:
-            return len(others)
-        return sum(not resembles_number(cell) for cell in others)
+        """Words where the rows below have values."""
+        return sum(not resembles_number(cell) for cell in self._others(row))
 
     def could_be_data(self, row: int) -> bool:
         return self.readings(row) > 0 or self.filled[row].keys() == self.used
 
-    def header(self, before: int) -> int | None:
+    def header(self, before: int) -> list[int]:
         rows = [row for row in self.filled if row < before]
         if not self.numeric:
             least = len(self.used) - (len(self.used) > 3)
-            return next((row for row in rows if self._breadth(row) >= least), None)
+            return [row for row in rows if self._breadth(row) >= least][:1]
         candidates = []
         for row in rows:
             if self._names_columns(row):
                 candidates.append(row)
             elif self.readings(row) and not self._is_detail(row):
                 break
-        return max(candidates, key=self._merit, default=None)
+        if not candidates:
+            return []
+        best = max(candidates, key=self._merit)
+        pairs = ([row, row + 1] for row in (best, best - 1) if row + 1 < before)
+        return next((pair for pair in pairs if self._interlock(*pair)), [best])
 
-    def holds_units(self, row: int) -> bool:
-        if row not in self.filled or self.readings(row):
+    def describes_columns(self, row: int) -> bool:
+        """Units or descriptions; or 1, 2, 3 and so on, as printed forms have under the names."""
+        if row not in self.filled:
             return False
-        words = self.words(row)
-        return words >= 2 or words == len(self.filled[row])
+        if not self.readings(row):
+            return self.words(row) >= min(2, len(self.filled[row]))
+        numbers, last = (
+            [text_of(self.grid[r][c]) for c in self.filled[r]] for r in (row, max(self.filled))
+        )
+        counting = numbers == [str(n + 1) for n in range(max(len(self.used), 4))]
+        return counting and not all(map(str.isdigit, last))
+
+    def _others(self, row: int) -> list[Cell]:
+        cells = self.filled[row].items()
+        return [self.grid[row][c] for c, value in cells if c in self.numeric and not value]
+
+    def _interlock(self, upper: int, lower: int) -> bool:
+        """Merged cells leave gaps in each row of a header, which the other row fills."""
+        if any(row not in self.filled or self.readings(row) for row in (upper, lower)):
+            return False
+        above, below = self.filled[upper].keys(), self.filled[lower].keys()
+        return len(above) > 1 and bool(above - below) and bool(below - above)
 
     def _breadth(self, row: int) -> int:
         """Filled cells, counting an empty corner above a column of row names."""
         return len(self.filled[row]) + (min(self.used, default=0) not in self.filled[row])
 
-    def _merit(self, row: int) -> tuple[bool, int, bool]:
+    def _merit(self, row: int) -> tuple[bool, bool, int, bool]:
         distinct = len({self.grid[row][column] for column in self.filled[row]})
         return (
             len(self.grid[row]) == len(self.grid[max(self.filled)]),
+            not str(self.grid[row][0]).startswith("# "),
             distinct,
             row > 0 and row - 1 not in self.filled,
         )
@@ -138,7 +144,8 @@ class _Rows:
     def _names_columns(self, row: int) -> bool:
         if self._breadth(row) < max(len(self.used) / 2, min(2, len(self.used))):
             return False
-        return self.words(row) > self.readings(row) or self._is_axis(row)
+        ranges = len(set(self._others(row))) == len(self.numeric) > 2  # 30-32, 32-34, 34-36
+        return ranges or self.words(row) > self.readings(row) or self._is_axis(row)
 
     def _is_axis(self, row: int) -> bool:
         """Columns named by numbers, such as wavelengths, run in order as the data do not."""
@@ -158,7 +165,7 @@ def without_spaced_titles(grid: Grid) -> Grid:
     """Where spaces part the cells, a title's words pass for cells, but their count is wrong."""
     width = mode([len(row) for row in reversed(grid) if row] or [0])
     titles = takewhile(
-        lambda row: len(row) != width and not (row and all(map(_is_value, row))), grid
+        lambda row: len(row) != width and not (row and all(map(is_value, row))), grid
     )
     count = len(list(titles))
     return [[] for _ in range(count)] + grid[count:]

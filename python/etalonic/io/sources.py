@@ -2,10 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 import pandas as pd
@@ -64,6 +64,15 @@ class TextSource:
             raise self._ragged(start + 1, width + frame.index.nlevels, width)
         return frame.set_axis(frame.index + start + 1)
 
+    def lines(self, numbers: Iterable[int], width: int) -> list[str] | None:
+        """The text of these rows, if each is a line of `width` cells without quotes."""
+        if self.separator == SPACES or b'"' in self.file.data:
+            return None
+        lines = self.file.data.splitlines()
+        chosen = [lines[number - 1].decode() for number in numbers]
+        counts = set(map(str.count, chosen, repeat(self.separator)))
+        return chosen if counts == {width - 1} else None
+
     def _has_padding(self) -> bool:
         """Whether a cell starts with a space. Skipping spaces takes pandas half as long again."""
         data, after = self.file.data, re.escape(self.separator.encode())
@@ -112,6 +121,9 @@ class SheetSource:
             return frame
         blanks = [*BLANKS, *notation.markers, *map(parse_number, notation.markers)]
         return frame.mask(frame.isin(blanks)).infer_objects()
+
+    def lines(self, numbers: Iterable[int], width: int) -> None:
+        """A sheet has no text to pass on."""
 
     def bare_rows(self, numbers: Sequence[int]) -> list[int]:
         return [n for n in numbers if all(cell == "" for cell in self.grid[n - 1])]

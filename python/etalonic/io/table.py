@@ -1,6 +1,7 @@
 """A table that has been read: its columns as numbers, as names, or as they were written."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from etalonic.io.cells import name_key
 from etalonic.io.column import Column, Kind, Notation
 from etalonic.io.grid import naming
 from etalonic.io.selection import listed, no_such_column, select_columns
+
+_CODE = r"\s*(0\d|\d{16}|\+\d)"  # a spreadsheet would drop the zero, the 16th digit or the plus
 
 
 @dataclass(eq=False)
@@ -33,6 +36,7 @@ class Table:
     notation: Notation = field(repr=False)
     _parsed: pd.DataFrame = field(repr=False)
     _read_cells: Callable[[], pd.DataFrame] = field(repr=False)
+    _read_lines: Callable[[], list[str] | None] = field(repr=False)
     _categories: Sequence[str] = field(repr=False)
     _columns: dict[str, Column] = field(default_factory=dict, repr=False)
 
@@ -117,9 +121,12 @@ class Table:
 
     def to_frame(self, names: Sequence[str] | None = None) -> pd.DataFrame:
         """Float columns for numbers and string columns for the rest, indexed by row number."""
+        kinds = {name: self.kind(name) for name in (self.names if names is None else names)}
         columns = {
-            name: self.labels(name) if self.kind(name) in ("text", "date") else self.numbers(name)
-            for name in (self.names if names is None else names)
+            name: self.labels(name, exact=kind == "date")
+            if kind in ("text", "date")
+            else self.numbers(name)
+            for name, kind in kinds.items()
         }
         return pd.DataFrame(columns, self._parsed.index.rename("row"), copy=False)
 
@@ -127,14 +134,18 @@ class Table:
         """Every cell as the file has it, so that sample 007 can be passed on as 007."""
         return self._cells.copy(deep=False)
 
+    def as_lines(self) -> list[str] | None:
+        """Each row's own text, where that can be passed on without being split into cells."""
+        return self._read_lines()
+
     def as_values(self) -> pd.DataFrame:
         """As written, but with numbers in each column that loses nothing by it."""
         cells = self.as_written()
-        for name in self.names:
-            if self.kind(name) == "number" and name in self._numbers and self._is_short(name):
-                texts = cells[name].astype(str)
-                if not texts.str.match(r"\s*0\d").any():
-                    cells[name] = cells[name].mask(self._parsed[name].notna(), self._parsed[name])
+        for name in self.names if self.notation.separator else ():
+            if self.kind(name) == "number" and not cells[name].str.match(_CODE).any():
+                with suppress(InputError):
+                    numbers = self.numbers(name)
+                    cells[name] = cells[name].where(np.isnan(numbers), numbers)
         return cells
 
     @cached_property

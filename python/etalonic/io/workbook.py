@@ -1,4 +1,4 @@
-"""Spreadsheet workbooks: xlsx, and the other formats that Calamine reads."""
+"""Spreadsheet workbooks: xlsx, and the older xls."""
 
 import re
 import zlib
@@ -19,6 +19,7 @@ from etalonic.io.cells import Cell, name_key
 
 MAX_CELLS = 50_000_000
 _CELL_BYTES = 64
+_SMALL_SHEET, _LEAST_FILLED = 1_000_000, 0.02
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]{0,200}>')
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -45,6 +46,8 @@ def read_sheets(
         raise
     except _DAMAGE as error:
         raise InputError(f"cannot read this workbook: {error}") from None
+    for rows in filter(None, sheets.values()):  # an xls sheet is small enough to look at first
+        _check_filling(len(rows), len(rows[0]), sum(len(row) - row.count("") for row in rows))
     return {name: [list(map(_cell, row)) for row in rows] for name, rows in sheets.items() if rows}
 
 
@@ -77,27 +80,47 @@ def _check_size(data: bytes, max_cells: int) -> None:
     if not data.startswith(b"PK"):
         return
     with ZipFile(BytesIO(data)) as archive:
+        if {"content.xml", "xl/workbook.bin"} & set(archive.namelist()):
+            raise InputError("ods and xlsb workbooks are not read; save this one as xlsx")
         if sum(part.file_size for part in archive.infolist()) > (most := _CELL_BYTES * max_cells):
             raise InputError(f"the workbook unpacks to more than {most // 10**6:,} MB")
         cells = 0
         for name in archive.namelist():
             with archive.open(name) as part:
-                column, row = _far_corner(part)
-            cells += row * sum((letter - 64) * 26**k for k, letter in enumerate(column[::-1]))
+                rows, columns, filled = _extent(part)
+            cells += rows * columns
             if cells > max_cells:
                 raise InputError(
-                    f"a sheet reaches cell {column.decode()}{row}, "
+                    f"a sheet reaches cell {_address(rows, columns)}, "
                     f"past the limit of {max_cells:,} cells in a workbook"
                 )
+            _check_filling(rows, columns, filled)
 
 
-def _far_corner(part: IO[bytes]) -> tuple[bytes, int]:
-    """From the cells themselves: the size that a sheet declares may be absent or stale."""
-    columns, last_row, text = {b""}, 0, b""
+def _check_filling(rows: int, columns: int, filled: int) -> None:
+    if rows * columns > max(_SMALL_SHEET, filled / _LEAST_FILLED):
+        raise InputError(
+            f"a sheet reaches cell {_address(rows, columns)} but has only {filled:,} filled cells; "
+            "clear the stray ones in its last row or column"
+        )
+
+
+def _address(row: int, column: int) -> str:
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(65 + letter) + letters
+    return f"{letters}{row}"
+
+
+def _extent(part: IO[bytes]) -> tuple[int, int, int]:
+    """Rows, columns and filled cells. The size that a sheet declares may be absent or stale."""
+    columns, rows, filled, rest = {b""}, 0, 0, b""
     while piece := part.read(1 << 22):
-        text = text[-256:] + piece
-        if found := _FILLED_CELL.findall(text):
+        whole, _, rest = (rest[-256:] + piece).rpartition(b"<")
+        if found := _FILLED_CELL.findall(whole):
             letters, numbers = zip(*found, strict=True)
             columns.update(letters)
-            last_row = max(last_row, *map(int, set(numbers)))
-    return max(columns, key=lambda column: (len(column), column)), last_row
+            rows, filled = max(rows, *map(int, set(numbers))), filled + len(found)
+    last = max(columns, key=lambda column: (len(column), column))
+    return rows, sum((letter - 64) * 26**k for k, letter in enumerate(last[::-1])), filled

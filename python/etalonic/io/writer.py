@@ -2,9 +2,11 @@
 
 import csv
 import re
-from io import StringIO
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import inf
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -12,7 +14,9 @@ import pandas as pd
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
 from etalonic.io.atomic import replacing
-from etalonic.io.cells import parse_number
+from etalonic.io.cells import parse_number, text_of
+from etalonic.io.delimited import SPACES
+from etalonic.io.table import Table
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -25,42 +29,81 @@ def write_table(
 
     Text such as `=1+1` stays text: as a text cell in xlsx, and after an apostrophe in CSV.
     """
-    suffix = Path(path).suffix.lower()
-    if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
-        raise InputError(f"cannot write {path}: choose .xlsx, .csv or .tsv")
-    if suffix == ".xlsx" and (len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS):
+    suffix = require_table_name(path)
+    if suffix != ".xlsx":
+        _write_text(to_csv(frame, "\t" if suffix == ".tsv" else separator, decimal), path)
+    elif len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
         raise InputError(f"cannot write {path}: the table is larger than a sheet; choose .csv")
-    with replacing(path) as file:
-        if suffix == ".xlsx":
+    else:
+        with replacing(path) as file:
             _write_sheet(frame, file)
-        else:
-            text = to_csv(frame, "\t" if suffix == ".tsv" else separator, decimal)
-            # Without the byte-order mark, Excel takes UTF-8 for the local code page.
-            file.write(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def write_beside(table: Table, added: pd.DataFrame, path: FilePath) -> None:
+    """Write a table with new columns. Text keeps its separator and decimal mark."""
+    suffix = require_table_name(path)
+    own, decimal = table.notation.separator, table.notation.decimal
+    if own is None or suffix == ".xlsx":
+        write_table(_beside(table.as_values(), added), path)
+        return
+    separator = own if own != SPACES else ";" if decimal == "," else ","
+    separator = "\t" if suffix == ".tsv" else separator
+    lines = table.as_lines() if separator == own else None
+    if lines is None or _has_formulas(lines, separator):
+        write_table(_beside(table.as_written(), added), path, separator, decimal)
+    else:  # several times quicker than splitting each row only to join it again
+        header = to_csv(pd.DataFrame(columns=table.names), separator).removesuffix("\n")
+        rows = zip(chain([header], lines), _lines(added, separator, decimal), strict=True)
+        _write_text("".join(map(separator.join, rows)), path)
 
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> str:
     """A frame as separated text, with formulas guarded."""
-    text = StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerow(_guarded(str(name)) for name in frame.columns)
-    writer.writerows(zip(*(_texts(column, decimal) for _, column in frame.items()), strict=True))
-    return text.getvalue()
+    return "".join(_lines(frame, separator, decimal))
+
+
+def require_table_name(path: FilePath) -> str:
+    """The name's ending in lower case, unless it promises a format that is not written."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".xls", ".xlsm", ".xlsb", ".ods"):
+        raise InputError(f"cannot write {path}: choose .xlsx, .csv or .tsv")
+    return suffix
+
+
+def _beside(cells: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([cells, added.set_axis(cells.index)], axis=1)
+
+
+def _write_text(text: str, path: FilePath) -> None:
+    with replacing(path) as file:
+        # Without the byte-order mark, Excel takes UTF-8 for the local code page.
+        file.write(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def _lines(frame: pd.DataFrame, separator: str, decimal: str) -> Iterator[str]:
+    writer = csv.writer(SimpleNamespace(write=str), delimiter=separator, lineterminator="\n")
+    names = [_guarded(str(name)) for name in frame.columns]
+    rows = zip(*(_texts(column, decimal) for _, column in frame.items()), strict=True)
+    return map(writer.writerow, chain([names], rows))
 
 
 def _texts(column: pd.Series, decimal: str) -> list[str]:
-    texts = column.tolist()
-    if column.dtype != object or pd.api.types.infer_dtype(column, skipna=False) != "string":
-        texts = [
-            "" if empty else str(cell)
-            for cell, empty in zip(texts, column.isna().tolist(), strict=True)
-        ]
+    texts = column.to_numpy(object, na_value="").tolist()
     if column.dtype.kind == "f":
-        return [text.replace(".", decimal) for text in texts]
-    # One search of the whole column spares a look at each cell of a million plain numbers.
-    joined = "\0".join(["", *texts, ""])
-    suspect = re.search(r"\0([=+@\t\r]|-(?![\d.,]*\0))", joined)
-    return list(map(_guarded, texts) if suspect else texts)
+        return [str(number).replace(".", decimal) for number in texts]
+    if pd.api.types.infer_dtype(texts, skipna=False) != "string":  # a sheet's sample 12 is not 12.0
+        texts = [
+            text_of(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
+            for cell in texts
+        ]
+    return list(map(_guarded, texts)) if _has_formulas(texts, "\0") else texts
+
+
+def _has_formulas(texts: Iterable[str], separator: str) -> bool:
+    """Whether any cell may need a guard. One search spares a look at each of a million numbers."""
+    joined, mark = separator.join(["", *texts, ""]), re.escape(separator)
+    number = rf"[\d.,]*?([eE][-+]?\d+)?{mark}"
+    return bool(re.search(rf"{mark} *([=+@\r]|(?!{mark})\t|-(?!{number}))", joined))
 
 
 def _guarded(text: str) -> str:

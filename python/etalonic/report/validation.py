@@ -10,7 +10,7 @@ _CLEAR_GAP = 0.05
 
 
 def describe_validation(validation: Validation) -> Iterator[Block]:
-    frame = validation.to_frame().round({"r_squared": 4})
+    frame = validation.to_frame().round({"r_squared": 4}).replace(-0.0, 0.0)
     measures = validation.scores[0].measures
     keys = ["target", "model"] if frame.target.nunique() > 1 else ["model"]
     for folds, scores in frame.groupby("folds", sort=False):

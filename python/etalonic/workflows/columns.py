@@ -8,13 +8,17 @@ import pandas as pd
 
 from etalonic._typing import Floats
 from etalonic.errors import InputError
+from etalonic.io.selection import listed
 from etalonic.io.table import Table
 
 MAX_CATEGORIES = 1000
+_MOST_FEATURE_CELLS = 200_000_000  # each name becomes a column of its own
+_FEW_NAMES = 10
 
 _SERIAL_NAME = re.compile(
     r"(.*[ _.-])?(id|no\.|nr\.?)|(№|#|номер ).*|no|номер|п/п"
-    r"|(sample|specimen|serial|row|run|index|проба|образец|зразок)[ _]?(no|number|№|#)?",
+    r"|(sample|specimen|serial|row|run|index|batch|lot|проба|образец|зразок|парт[иі]я)"
+    r"[ _]?(no|number|name|code|№|#)?",
     re.IGNORECASE,
 )
 _DATE_NAME = re.compile(r"(.*[ _])?(date|datetime|timestamp|дата)([ _,].*)?", re.IGNORECASE)
@@ -42,35 +46,41 @@ def choose_inputs(
 
 
 def describe_left_out(left_out: dict[str, str]) -> str:
-    return ", ".join(f"{name} ({reason})" for name, reason in left_out.items())
+    return listed([f"{name} ({reason})" for name, reason in left_out.items()], 20)
 
 
 def _unusable(table: Table, name: str) -> str | None:
     kind = table.kind(name)
-    if kind == "text" and table.count_distinct(name) > MAX_CATEGORIES:
-        return f"over {MAX_CATEGORIES} different names"
+    most = min(MAX_CATEGORIES, max(_MOST_FEATURE_CELLS // len(table), _FEW_NAMES))
+    if kind == "text" and table.count_distinct(name) > most:
+        return f"over {most} different names"
     return {"date": "dates or times", "empty": "empty"}.get(kind)
 
 
 def _suspect(table: Table, name: str) -> str | None:
-    if table.kind(name) == "text":
-        labels = pd.Series(table.labels(name)).dropna()
-        unique = labels.nunique() > max(0.5 * len(labels), 5) or labels.is_unique
-        return "a different name in most rows" if unique else None
     if _DATE_NAME.fullmatch(name):
         return "dates or times"
+    named = bool(_SERIAL_NAME.fullmatch(name)) and name != "NO"  # which is nitric oxide
+    if table.kind(name) == "text":
+        labels = pd.Series(table.labels(name)).dropna()
+        if labels.nunique() > max(0.5 * len(labels), 5) or labels.is_unique:
+            return "a different name in most rows"
+        return _as_serial(table, name) if named and labels.nunique() > _FEW_NAMES else None
     try:
         values = table.numbers(name)
     except InputError:
-        if _SERIAL_NAME.fullmatch(name):  # 12, 12a, 13
-            return "sample numbers"
+        if named:  # 12, 12a, 13
+            return _as_serial(table, name)
         raise
     values = values[~np.isnan(values)]
-    if not (is_whole(values[:100]) and is_whole(values)):
-        return None
-    # NO is also nitric oxide.
-    named = _SERIAL_NAME.fullmatch(name) and name != "NO"
-    return "sample numbers" if named or _counts_rows(values) else None
+    serial = is_whole(values[:100]) and is_whole(values) and (named or _counts_rows(values))
+    return _as_serial(table, name) if serial else None
+
+
+def _as_serial(table: Table, name: str) -> str:
+    """Rows of one sample in different folds flatter the scores even when it is not an input."""
+    repeats = table.count_distinct(name) < 0.8 * len(table)
+    return "sample numbers" + "; they repeat, so consider --group" * repeats
 
 
 def is_whole(values: Floats) -> bool:

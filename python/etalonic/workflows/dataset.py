@@ -72,6 +72,7 @@ def prepare(
     known = answers.notna().all(axis=1).to_numpy()
     frame = table.to_frame(chosen)[known]
     frame = frame.astype({name: "category" for name in chosen if table.kind(name) == "text"})
+    frame = frame.copy()  # joins the columns into blocks, which each fold then takes at once
     groups = _groups(table, group, known) if group else None
     notes = list(table.notes)
     if left_out:

@@ -31,7 +31,8 @@ def match_inputs(
 ) -> Matched:
     """By name; by position if `inputs` picks the columns, or if either side has no names."""
     wanted = [column.name for column in model.inputs]
-    unnamed = not wanted[0] or not table.has_header
+    numbered = all(name.startswith("column ") for name in wanted)  # learned without a header
+    unnamed = not wanted[0] or not table.has_header or (numbered and wanted[0] not in table.names)
     notes = list(table.notes)
     if inputs or (unnamed and len(table.names) == len(wanted)):
         columns = table.select(inputs) if inputs else table.names
@@ -39,8 +40,9 @@ def match_inputs(
             raise InputError(
                 f"--inputs picks {len(columns)} columns; the model takes {len(wanted)}"
             )
-    elif unnamed and not all(name.startswith("column ") for name in wanted):
-        lacking = "the table has no header" if wanted[0] else "the model's inputs have no names"
+    elif unnamed and (table.has_header or not numbered):
+        named = wanted[0] and not numbered
+        lacking = "the table has no header" if named else "the model's inputs have no names"
         raise InputError(
             f"{table.source}: {lacking}, so pick the model's {len(wanted)} columns out of "
             f"{len(table.names)}, in order, with --inputs"

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from etalonic._typing import FilePath, Flags
 from etalonic.io.selection import listed
 from etalonic.io.table import Table
-from etalonic.io.writer import write_table
+from etalonic.io.writer import write_beside
 from etalonic.model import Input, Model, Prediction, Status
 from etalonic.workflows.dataset import Task
 from etalonic.workflows.matching import Matched, find_truth, match_inputs
@@ -130,12 +129,3 @@ def _flags(matched: Matched, outside: Flags, empty: Flags) -> NDArray[np.object_
     ]
     flags[flagged] = np.array(texts, object)[which.ravel()]
     return flags
-
-
-def write_beside(table: Table, added: pd.DataFrame, output: FilePath) -> None:
-    """A CSV file keeps its separator and decimal mark, so it opens as the table did."""
-    as_text = table.notation.separator is not None and Path(output).suffix.lower() != ".xlsx"
-    cells = table.as_written() if as_text else table.as_values()
-    separator = table.notation.separator if table.notation.separator in (";", "\t") else ","
-    frame = pd.concat([cells.reset_index(drop=True), added], axis=1)
-    write_table(frame, output, separator, table.notation.decimal if as_text else ".")
