@@ -171,6 +171,34 @@ def test_a_rare_class_at_the_end_of_a_long_column_is_found(make):
 
 
 @both
+def test_rows_that_come_in_turns_are_sampled_from_every_turn(make):
+    rng = np.random.default_rng(0)
+    machine, y = np.arange(2**15) % 2, np.arange(2**15) // 2 % 2
+    X = np.c_[machine, rng.random(len(y)) + (y == machine)]
+    assert make().fit(X, y).score(X, y) > 0.98
+
+
+@both
+def test_rare_causes_of_a_common_class_are_found(make):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(size=(60_000, 2)), np.zeros((60_000, 10))]
+    X[np.arange(100), 2 + np.arange(100) % 10] = 1
+    y = (X[:, 0] > 0) | (X[:, 1] > 3) | X[:, 2:].any(1)
+    fitted = make().fit(X, y)
+    assert fitted.predict(X[:100]).all()
+    assert fitted.predict(np.c_[[-1, -1], [2.8, 3.2], np.zeros((2, 10))]).tolist() == [False, True]
+
+
+@both
+@pytest.mark.parametrize("spread", [0, 3])
+def test_a_few_heavy_rows_do_not_silence_the_others(make, spread):
+    X, test_X, y, test_y = train_test_split(*load_digits(return_X_y=True), random_state=0)
+    weights = np.random.default_rng(0).lognormal(0, spread, len(y))
+    weights[0] = 5000.5
+    assert make().fit(X, y, weights).score(test_X, test_y) > 0.78
+
+
+@both
 def test_weights_shift_the_answers(make):
     X, y = make_classification(
         4000, 8, n_informative=6, weights=[0.95], class_sep=0.5, random_state=0

@@ -82,14 +82,14 @@ class Grower {
     const std::size_t leader = std::size_t(std::ranges::max_element(weights) - weights.begin());
     accounts_[node].leading_class = runs[leader].label;
     const double uncertainty = entropy(weights);
-    if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 ||
-        uncertainty <= check_price(rows, runs))
+    const double price = check_price(rows, runs);
+    if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 || uncertainty <= price)
       return {};
 
     const CodedSample coded(data_, runs);
     const std::optional<Cut> single = best_cut(data_, runs, coded, options_.limits.min_leaf_weight);
     if (!single) return {};
-    Proposal best = rate({&*single, 1}, rows, runs);
+    Proposal best = rate({&*single, 1}, price, rows, runs);
     if (options_.limits.max_checks == 1 || best.gain >= uncertainty * (1 - 1e-9)) return best;
 
     std::vector<std::vector<bool>> bases{std::vector<bool>(runs.size())};
@@ -100,20 +100,20 @@ class Grower {
     }
     for (const std::vector<bool>& base : bases) {
       Proposal list =
-          rate(boost_checklist(coded, base, options_.limits.max_checks, task), rows, runs);
+          rate(boost_checklist(coded, base, options_.limits.max_checks, task), price, rows, runs);
       if (list.found() && list.merit() > best.merit() + 1e-9) best = std::move(list);
     }
     return best;
   }
 
-  Proposal rate(std::span<const Cut> cuts, Rows rows, std::span<const ClassRun> runs) const {
+  Proposal rate(std::span<const Cut> cuts, double price, Rows rows,
+                std::span<const ClassRun> runs) const {
     Proposal proposal;
     proposal.container.reset(rows.size());
     for (std::size_t i = 0; i < cuts.size(); ++i) {
       proposal.container.add(cuts.subspan(i, 1), data_, rows);
       proposal.gain = proposal.container.fit_radius(data_, runs, options_.limits.min_leaf_weight);
-      proposal.profit =
-          std::max(proposal.profit, proposal.gain - check_price(rows, runs) * double(i + 1));
+      proposal.profit = std::max(proposal.profit, proposal.gain - price * double(i + 1));
     }
     return proposal;
   }

@@ -83,7 +83,7 @@ std::size_t RandomChecklists::take_sides(std::span<const ClassRun> runs) {
       for (const ClassRun& run : side)
         sides_.insert(sides_.end(), run.rows.begin(), run.rows.end());
     } else {
-      draw_evenly(side, data_.weights(), std::min(rows, most_rows), 0.999 * random_.uniform(),
+      draw_evenly(side, data_.weights(), std::min(rows, most_rows), random_.uniform(),
                   [&](std::uint32_t row) { sides_.push_back(row); });
     }
     return sides_.size();

@@ -17,19 +17,26 @@ struct ClassRun {
   double weight;
 };
 
-/// Lays the rows' weights end to end and visits the row under each of `count` evenly spaced points,
-/// the first of them `phase` of a step from the start. A heavy row may be visited repeatedly.
+/// Lays the rows' weights end to end, cuts them into `count` equal steps, and visits the row under
+/// one point in each. A heavy row may be visited repeatedly. The first point is `phase` of the way
+/// into its step. The phase then turns by the golden ratio, which keeps in time with no period that
+/// the rows may have, as in a factorial design or a log of two machines in turn.
 template <class Visit>
 void draw_evenly(std::span<const ClassRun> runs, const double* weights, std::size_t count,
                  double phase, Visit visit) {
   double total = 0, passed = 0;
   for (const ClassRun& run : runs) total += run.weight;
   const double step = total / double(count);
+  constexpr std::uint32_t golden_turn = 0x9e3779b9;
+  auto turn = std::uint32_t(phase * 0x1p32);
   std::size_t drawn = 0;
   for (const ClassRun& run : runs) {
     for (const std::uint32_t row : run.rows) {
       passed += weights[row];
-      for (; drawn < count && (double(drawn) + phase) * step < passed; ++drawn) visit(row);
+      for (; drawn < count && (double(drawn) + turn * 0x1p-32) * step < passed; ++drawn) {
+        visit(row);
+        turn += golden_turn;
+      }
     }
   }
 }

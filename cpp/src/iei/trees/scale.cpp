@@ -26,21 +26,34 @@ double round_between(double low, double high) {
   return middle >= low && middle < high ? middle : low;
 }
 
+/// Divides each weight by the geometric mean of the weights below and above its middle, and
+/// returns their new total.
+double stress_tails(std::span<WeightedReading> sorted, double total) {
+  double below = 0, stressed = 0;
+  for (WeightedReading& reading : sorted) {
+    const double half = reading.weight / 2, above = std::max(half, total - below - half);
+    reading.weight /= std::sqrt((below + half) * above);
+    stressed += reading.weight;
+    below += 2 * half;
+  }
+  return stressed;
+}
+
 }  // namespace
 
 Scale::Scale(std::span<WeightedReading> readings) {
   std::ranges::sort(readings, {}, &WeightedReading::value);
   std::size_t distinct = 0;
-  double weight_left = 0;
+  double total = 0;
   for (const WeightedReading reading : readings) {
-    weight_left += reading.weight;
+    total += reading.weight;
     if (distinct > 0 && readings[distinct - 1].value == reading.value) {
       readings[distinct - 1].weight += reading.weight;
     } else {
       readings[distinct++] = reading;
     }
   }
-  double held = 0;
+  double weight_left = stress_tails(readings.first(distinct), total), held = 0;
   for (std::size_t first = 0, last = 0; last < distinct; ++last) {
     held += readings[last].weight;
     const std::size_t bins_left = max_bins - limits_.size();

@@ -17,7 +17,8 @@ struct WeightedReading {
 class Scale {
  public:
   Scale() = default;
-  /// A bin for each distinct reading or, with too many of those, for equal weights. It sorts them.
+  /// A bin for each distinct reading. With too many of those, bins hold less weight the nearer they
+  /// are to an end, where limits of tolerance lie. It sorts the readings.
   explicit Scale(std::span<WeightedReading> readings);
 
   std::uint8_t last_bin() const noexcept { return std::uint8_t(limits_.size()); }

@@ -1,6 +1,7 @@
 #include "iei/trees/training_set.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <string>
@@ -34,8 +35,8 @@ std::vector<double> checked(std::span<const double> given, std::size_t count, co
 }
 
 struct RowWeights {
-  std::vector<double> each;
-  std::vector<double> typical;  ///< For each class.
+  std::vector<double> whole;
+  std::vector<double> single;  ///< Of one repeat.
 };
 
 RowWeights weights_of(const LabelledRows& data, const Weights& given) {
@@ -52,15 +53,33 @@ RowWeights weights_of(const LabelledRows& data, const Weights& given) {
   const double total = total_of(weights);
   require(total > 0, "the weights must not all be zero");
 
-  std::vector<double> totals(data.classes), typical(data.classes);
-  for (std::size_t row = 0; row < weights.size(); ++row) {
-    const double weight = weights[row] *= rows / total;
-    totals[data.labels[row]] += weight;
-    typical[data.labels[row]] +=
-        weight * (repeats && weight > 0 ? weight / given.rows[row] : weight);
+  for (double& weight : weights) weight *= rows / total;
+  std::vector<double> single = weights;
+  for (std::size_t row = 0; repeats && row < single.size(); ++row)
+    single[row] /= std::max(1.0, given.rows[row]);
+  return {std::move(weights), std::move(single)};
+}
+
+/// Lowers the heaviest tenth to the weight of the next. Otherwise a few heavy rows would make the
+/// evidence of all the others count for nothing.
+void cap(std::span<double> weights) {
+  std::vector<double> sorted(weights.begin(), weights.end());
+  const auto kept = sorted.begin() + std::ptrdiff_t((sorted.size() - 1) * 9 / 10);
+  std::ranges::nth_element(sorted, kept);
+  for (double& weight : weights) weight = std::min(weight, *kept);
+}
+
+/// Each column's least and greatest reading, or infinities if it has none.
+template <class T>
+auto ends_of(MatrixView<const T> values, Rows rows) {
+  std::vector<T> least(values.columns(), T(HUGE_VAL)), greatest(values.columns(), -T(HUGE_VAL));
+  for (const std::uint32_t row : rows) {
+    for (std::size_t i = 0; i < values.columns(); ++i) {
+      least[i] = std::min(least[i], values(row, i));
+      greatest[i] = std::max(greatest[i], values(row, i));
+    }
   }
-  for (std::size_t k = 0; k < data.classes; ++k) typical[k] /= totals[k] > 0 ? totals[k] : 1;
-  return {std::move(weights), std::move(typical)};
+  return std::array{std::move(least), std::move(greatest)};
 }
 
 }  // namespace
@@ -69,8 +88,7 @@ TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
                          const Execution& execution)
     : classes_(data.classes) {
   validate(data);
-  const auto [given, typical] = weights_of(data, weights);
-  typical_weights_ = typical;
+  const auto [given, single] = weights_of(data, weights);
   std::vector<std::uint32_t> sources;
   for (std::uint32_t row = 0; row < given.size(); ++row) {
     if (given[row] > 0) sources.push_back(row);
@@ -80,21 +98,29 @@ TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
     all_.push_back(std::uint32_t(all_.size()));
     labels_.push_back(std::uint32_t(data.labels[source]));
     weights_.push_back(given[source]);
+    single_weights_.push_back(single[source]);
   }
   unit_weights_ = std::ranges::all_of(weights_, [](double weight) { return weight == 1; });
-  std::visit([&](auto values) { make_bins(values, sources, execution); }, data.values);
+  std::vector<ClassRun> runs;
+  group(all_, runs);
+  for (const ClassRun& run : runs) cap({&single_weights_[run.rows.front()], run.rows.size()});
+  std::visit([&](auto values) { make_bins(values, sources, runs, execution); }, data.values);
 }
 
 template <class T>
-void TrainingSet::make_bins(MatrixView<const T> values, Rows sources, const Execution& execution) {
-  std::vector<ClassRun> runs;
-  group(all_, runs);
+void TrainingSet::make_bins(MatrixView<const T> values, Rows sources,
+                            std::span<const ClassRun> runs, const Execution& execution) {
+  const auto ends = ends_of(values, sources);
   const Sample sample(runs, weights(), rows_for_scales);
   scales_.resize(values.columns());
   const Execution sorting = sized_for(50.0 * double(sample.rows.size() * features()), execution);
   parallel_for(features(), sorting.part(0, 0.5), [&](const Task& task) {
     std::vector<WeightedReading> readings;
-    readings.reserve(sample.rows.size());
+    readings.reserve(sample.rows.size() + ends.size());
+    for (const std::vector<T>& end : ends) {
+      // The sample may lack a rare flag or a far outlier.
+      if (std::isfinite(end[task.index])) readings.push_back({end[task.index], 1e-9});
+    }
     for (std::size_t i = 0; i < sample.rows.size(); ++i) {
       // Classes count equally, so that a rare one gets bins of its own.
       const double value = values(sources[sample.rows[i]], task.index);
@@ -126,10 +152,13 @@ void TrainingSet::make_bins(MatrixView<const T> values, Rows sources, const Exec
 }
 
 double TrainingSet::typical_weight(std::span<const ClassRun> runs) const noexcept {
+  if (unit_weights_) return 1;
   double total = 0, squares = 0;
   for (const ClassRun& run : runs) {
-    total += run.weight;
-    squares += run.weight * typical_weights_[run.label];
+    for (const std::uint32_t row : run.rows) {
+      total += weights_[row];
+      squares += weights_[row] * single_weights_[row];
+    }
   }
   return squares / total;
 }

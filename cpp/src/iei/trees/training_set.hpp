@@ -39,7 +39,7 @@ class TrainingSet {
   }
   const double* weights() const noexcept { return weights_.data(); }
   bool unit_weights() const noexcept { return unit_weights_; }
-  /// The total weight over Kish's effective number of rows: what counts as one row's evidence.
+  /// What counts as one row's evidence: the total weight over Kish's effective number of rows.
   double typical_weight(std::span<const ClassRun> runs) const noexcept;
   const Scale& scale(std::size_t feature) const noexcept { return scales_[feature]; }
 
@@ -53,14 +53,15 @@ class TrainingSet {
 
  private:
   template <class T>
-  void make_bins(MatrixView<const T> values, Rows sources, const Execution& execution);
+  void make_bins(MatrixView<const T> values, Rows sources, std::span<const ClassRun> runs,
+                 const Execution& execution);
 
   std::size_t classes_;
   std::vector<std::uint32_t> all_;
   std::vector<std::uint32_t> labels_;
   std::vector<double> weights_;
   bool unit_weights_;
-  std::vector<double> typical_weights_;
+  std::vector<double> single_weights_;  ///< Of one repeat of each row, and capped.
   std::vector<Scale> scales_;
   std::vector<std::uint8_t> bins_;
 };
