@@ -137,3 +137,11 @@ def test_without_containers_the_nearest_reference_answers():
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         iei.ContainerClassifier(**options).fit(np.eye(3), [0, 1, 1])
+
+
+def test_an_unknown_answer_scores_as_a_wrong_one():
+    X, y = np.repeat(np.eye(3), 20, axis=1).repeat(5, axis=0), np.repeat(["a", "b", "c"], 5)
+    fitted = iei.ContainerClassifier(unknown=True).fit(X, y)
+    rows = np.vstack([X[:3], np.tile([0, 1], 30)])
+    assert fitted.predict(rows).tolist() == ["a", "a", "a", None]
+    assert fitted.score(rows, ["a", "a", "b", "a"]) == 0.5

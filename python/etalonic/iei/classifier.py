@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_consistent_length, column_or_1d
 
 from etalonic import _core
 from etalonic._typing import Flags
@@ -131,6 +131,11 @@ class ContainerClassifier(ModelClassifier):
         """Comparator recognition: whether each row of `X` is in the base class's container."""
         inside: Flags = self._scores(X)[:, self.classes_.tolist().index(self.base_)] >= 0
         return inside
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows of `X` that get their class in `y`. "Unknown" counts as wrong."""
+        check_consistent_length(X, y)
+        return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
