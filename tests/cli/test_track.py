@@ -83,7 +83,8 @@ def test_gaps_and_repeats_are_pointed_out(cli, dryer):
     ("change", "options", "message"),
     [
         (lambda table: table[::-1], (), "'time' runs backward"),
-        (lambda table: table, ("--delay", 900), "no result in 'moisture' has a complete row"),
+        (lambda table: table, ("--delay", 900), "no results with complete inputs"),
+        (lambda table: table.assign(air=table["air"][:1]), (), "most empty cells are in air"),
         (lambda table: table, ("--lags", 10**30), "lags cannot be"),
         (lambda table: table, ("--lags", 700), "use fewer inputs, lags or units"),
     ],

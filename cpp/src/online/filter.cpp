@@ -138,7 +138,8 @@ void Filter::tune(const simd::Projections& along, double error) noexcept {
   }
 }
 
-void Filter::learn(double error, double trust) noexcept {
+void Filter::plan(double error, double trust) noexcept {
+  planned_.reset();
   error = std::clamp(error * trust, -outlier, outlier);
   if (std::abs(error) < 1e-12) return;  // or the sums would decay into slow subnormal numbers
   const simd::FilterKernels& kernels = simd::filter_kernels();
@@ -166,16 +167,21 @@ void Filter::learn(double error, double trust) noexcept {
   memory_.noise += (error * error * kept - memory_.noise) * share_of_newest(memory_.count, 0.03);
   tune(along, error);
 
-  const double rate = memory_.rate.value, gain = descends ? rate * kept : kept;
-  kernels.move(at, {.step = gain * error,
-                    .pending = std::sqrt(kept),
-                    .integral_gain = memory_.integral_gain.value,
-                    .derivative_gain = memory_.derivative_gain.value,
-                    .leak = integral_leak,
-                    .trace_decay = trace_decay,
-                    .trace = gain * (error * kept - trace_decay * along.trace)});
+  const double gain = descends ? memory_.rate.value * kept : kept;
+  planned_ = {.step = gain * error,
+              .pending = std::sqrt(kept),
+              .integral_gain = memory_.integral_gain.value,
+              .derivative_gain = memory_.derivative_gain.value,
+              .leak = integral_leak,
+              .trace_decay = trace_decay,
+              .trace = gain * (error * kept - trace_decay * along.trace)};
+}
 
+void Filter::move() noexcept {
+  if (!planned_) return;
+  simd::filter_kernels().move(vectors(), *planned_);
   // The cap keeps the variance of weights that the samples say nothing about from winding up.
+  const double rate = memory_.rate.value;
   double* const covariance = covariance_.data();
   for (const auto [index, share] : diagonal_) {
     covariance[index] = std::min(covariance[index] + rate * share, most_variance);

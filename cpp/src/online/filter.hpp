@@ -54,8 +54,10 @@ class Filter {
   double predict(std::span<const double> inputs) noexcept {
     return pass_.forward(weights_, inputs)[0];
   }
-  /// Learns from the error of the last prediction. `trust` is from 0 to 1.
-  void learn(double error, double trust) noexcept;
+  /// Works out a step from the error of the last prediction. `trust` is from 0 to 1.
+  void plan(double error, double trust) noexcept;
+  /// Takes it. In between, other filters can work while the plan's divisions finish.
+  void move() noexcept;
 
   /// Forgets the weights, and all that it knew of them.
   void restart(std::uint64_t seed) noexcept;
@@ -77,6 +79,7 @@ class Filter {
   std::size_t moving_, first_moving_;
   bool tunes_rate_, tunes_integral_, tunes_derivative_;
   Memory memory_;
+  std::optional<simd::Move> planned_;
   AlignedVector<double> weights_, jacobian_, vectors_, covariance_;
   std::vector<Variance> diagonal_;
 };

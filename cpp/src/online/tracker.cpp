@@ -117,10 +117,10 @@ void Tracker::learn(double result) noexcept {
   // A wild result must not send the weights where no later one can reach them.
   double target = scalers_.back().scaled(result);
   if (rescales_) target = std::clamp(target, -outlier, outlier);
-  for (Member& member : members_) member.filter.learn(target - member.output, trust_);
-  if (!rescales_) return;
-  if (!rescale_first) rescale(result);
-  if (members_.size() == 3 && results_ % 1000 == 0) renew();
+  for (Member& member : members_) member.filter.plan(target - member.output, trust_);
+  if (rescales_ && !rescale_first) rescale(result);
+  for (Member& member : members_) member.filter.move();
+  if (rescales_ && members_.size() == 3 && results_ % 1000 == 0) renew();
 }
 
 /// A network can settle in a poor shape, or be saturated by a change of scale. So the last one

@@ -86,11 +86,12 @@ def track(
         learner, matched = _new(table, target, options, inputs, ignore)
     predictions, baselines, status, new, learned = _run(learner, matched.rows, results, progress)
     settings = learner.describe()[2]
+    counts = zip(matched.columns, np.isnan(matched.rows).sum(axis=0).tolist(), strict=True)
+    gaps = {name: count for name, count in sorted(counts, key=lambda pair: -pair[1]) if count}
     if not (start or learned.any()):
-        raise InputError(
-            f"{table.source}: no result in {target!r} has a complete row of inputs, with its lags "
-            "and delay, to be learned from"
-        )
+        blamed = f"; most empty cells are in {listed(list(gaps), 3)}" if gaps else ""
+        lack = "results with complete inputs at their lags and delay" if new.any() else "results"
+        raise InputError(f"{table.source}: {target!r} has no {lack} to learn from{blamed}")
     own_results = pd.Series(np.where(new, results, np.nan)).shift(-settings["delay"])
     stream = pd.DataFrame(
         {
@@ -106,7 +107,6 @@ def track(
     if output:
         learner.model().save(output)
     scored = stream.dropna()
-    gaps = zip(matched.columns, np.isnan(matched.rows).sum(axis=0).tolist(), strict=True)
     return Tracking(
         target=target,
         inputs=matched.columns,
@@ -118,7 +118,7 @@ def track(
         results=int(new.sum()),
         learned=int(learned.sum()),
         repeats=int((np.diff(results[new]) == 0).sum()),
-        gaps={name: count for name, count in gaps if count},
+        gaps=gaps,
         errors=_errors(scored),
         later_errors=_errors(scored.iloc[len(scored) // 2 :]),
         notes=matched.notes,

@@ -27,8 +27,8 @@ inline V sums_of(const V* vectors) noexcept {
 
 /// Each value left of the diagonal square serves twice: in its row's sum and in its column's.
 template <std::size_t height>
-inline void direct_rows(double* covariance, const FilterVectors& vectors,
-                        std::size_t first) noexcept {
+[[gnu::always_inline]] inline void direct_rows(double* covariance, const FilterVectors& vectors,
+                                               std::size_t first) noexcept {
   const std::size_t length = padded<double>(first + 1), square = length - padded<double>(1);
   const double *pending = vectors.pending, *jacobian = vectors.jacobian;
   double *direction = vectors.direction, *rows = covariance + covariance_row(first);
@@ -41,15 +41,15 @@ inline void direct_rows(double* covariance, const FilterVectors& vectors,
   }
   const auto settle = [&](std::size_t column, auto mirrored) {
     const V across = load(pending + column), slopes_across = load(jacobian + column);
-    V column_sums = load(direction + column);
+    V column_sums[2]{load(direction + column)};  // two chains hide the latency
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < height; ++i) {
       const V settled = multiply_add(down[i], across, load(rows + i * length + column));
       store(rows + i * length + column, settled);
-      column_sums = multiply_add(slopes[i], settled, column_sums);
+      column_sums[i % 2] = multiply_add(slopes[i], settled, column_sums[i % 2]);
       if constexpr (mirrored) row_sums[i] = multiply_add(slopes_across, settled, row_sums[i]);
     }
-    store(direction + column, column_sums);
+    store(direction + column, column_sums[0] + column_sums[1]);
   };
   for (std::size_t column = 0; column < square; column += step) settle(column, std::true_type{});
   for (std::size_t column = square; column < length; column += step) {
@@ -65,7 +65,7 @@ inline void direct_rows(double* covariance, const FilterVectors& vectors,
 
 void direct(double* covariance, const FilterVectors& vectors) noexcept {
   const std::size_t count = vectors.count;
-  std::fill_n(vectors.direction, padded<double>(count), 0);
+  std::fill_n(vectors.direction, padded<double>(count), 0.0);
   std::size_t row = 0;
   for (; row + step <= count; row += step) direct_rows<step>(covariance, vectors, row);
   for (; row < count; ++row) direct_rows<1>(covariance, vectors, row);
