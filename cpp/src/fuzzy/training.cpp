@@ -88,8 +88,9 @@ class Trainer {
     }
 
     std::vector<Columns> inputs(best.rules(), candidates);
-    if (options_.drop_inputs)
+    if (options_.drop_inputs) {
       std::ranges::transform(importances(best.mixture), inputs.begin(), kept);
+    }
     return {conclude(all_, best.mixture.memberships(), inputs, false), errors_};
   }
 
@@ -131,6 +132,7 @@ class Trainer {
   nn::Ensemble clusters(std::span<const double> importance, std::size_t count) const {
     std::vector<double> factors(importance.size());
     for (const std::size_t j : kept(importance)) {
+      // The stronger inputs count for more, but not for all.
       factors[j] = std::pow(importance[j], 0.2) / std::sqrt(variances_[j]);
     }
     return cluster(sample_inputs_, factors, count, options_.seed, execution_);

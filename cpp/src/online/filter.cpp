@@ -155,8 +155,9 @@ void Filter::plan(double error, double trust) noexcept {
     kernels.direct(covariance_.data(), at);
   }
   const simd::Projections along = kernels.project(at);
-  if (!(along.direction >= 0 && along.direction < 1e30))
-    return reset_covariance(1);  // lost to rounding
+  if (!(along.direction >= 0 && along.direction < 1e30)) {
+    return reset_covariance(1);  // it was lost to rounding
+  }
 
   // An error far above the recent ones is cut down. If such errors last, the limit soon rises.
   const double kept = 1 / (1 + along.direction);

@@ -30,8 +30,8 @@ std::vector<Member> new_members(std::size_t inputs, const nn::OnlineOptions& opt
   add({}, 170, 0.01);
   // A step costs the square of the weights, and many weights are slow to learn.
   if (const std::size_t units = std::min<std::size_t>(6, 400 / (inputs + 2)); units > 1) {
-    add({units}, 100, 0.003);
-    add({units}, 200, 1);
+    add({units}, 100, 0.003);  // steady
+    add({units}, 200, 1);      // nimble
   }
   return members;
 }
@@ -52,8 +52,9 @@ std::vector<Member> trained_members(const nn::Ensemble& trained, const nn::Onlin
 std::vector<Scaler> fixed_scalers(const nn::Ensemble& trained) {
   std::vector<Scaler> scalers;
   for (const auto& [offsets, scales] : {trained.input_scaling(), trained.output_scaling()}) {
-    for (std::size_t i = 0; i < offsets.size(); ++i)
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
       scalers.push_back({.all = {.mean = offsets[i]}, .scale = scales[i]});
+    }
   }
   return scalers;
 }
