@@ -36,6 +36,15 @@ def test_an_unfitted_estimator_saves_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_failed_refit_leaves_no_model_to_mislabel():
+    X, classes = table()
+    tree = iei.ContainerTreeClassifier().fit(X, classes)
+    with pytest.raises(InputError, match="n_jobs must be a number of threads"):
+        tree.set_params(n_jobs=1.5).fit(X, GRADES[classes])
+    with pytest.raises(NotFittedError):
+        tree.predict(X)
+
+
 @pytest.mark.parametrize("class_weight", ["balanced", {"a": 3}])
 def test_class_weights_agree_with_scikit_learn(class_weight):
     y, tree = np.array(list("aaabbc")), iei.ContainerTreeClassifier(class_weight=class_weight)

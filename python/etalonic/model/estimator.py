@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from etalonic import _core
 from etalonic._typing import FilePath, Floats, Indices
 from etalonic.errors import InputError
-from etalonic.model.fitted import Model
+from etalonic.model.fitted import Model, checked_jobs
 from etalonic.model.rows import Rows
 from etalonic.model.schema import Answer, make_output
 
@@ -36,12 +36,13 @@ class ModelEstimator(BaseEstimator):
 
     @property
     def _jobs(self) -> int:
-        n_jobs = getattr(self, "n_jobs", None)
-        return 1 if n_jobs is None else n_jobs
+        return checked_jobs(getattr(self, "n_jobs", None))
 
     def _training_data(self, X: Any, y: Any, **options: Any) -> tuple[Rows, NDArray[Any]]:
         """C-ordered float rows and their targets. The options are those of `validate_data`."""
         if options.get("reset", True):
+            # If this fit fails, the old model must not answer with the new classes and names.
+            self.__dict__.pop("model_", None)
             named = getattr(y, "columns", [getattr(y, "name", None)])
             self._target_names = [name for name in named if isinstance(name, str) and name]
         finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True

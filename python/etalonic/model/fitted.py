@@ -220,7 +220,7 @@ class Model:
         classes: bool = False,
         status: bool = False,
     ) -> tuple[Rows, NDArray[np.int32], NDArray[np.uint8]]:
-        wanted, jobs = (scores, classes, status), 1 if n_jobs is None else n_jobs
+        wanted, jobs = (scores, classes, status), checked_jobs(n_jobs)
         if settings := self.tiles:
             return self.core.predict_tiles(stacked_tiles(X, settings), wanted, jobs)
         numbers = rows_or_columns(X, self.steps.inputs)
@@ -230,6 +230,14 @@ class Model:
             return self.core.predict(numbers, wanted, jobs)
         except InputError as error:
             raise with_column_name(error, self.steps.inputs) from None
+
+
+def checked_jobs(n_jobs: Any) -> int:
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, int | np.integer) or not 0 < abs(int(n_jobs)) < 2**31:
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}")
+    return int(n_jobs)
 
 
 def load(path: FilePath) -> Model:
