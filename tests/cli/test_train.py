@@ -87,6 +87,12 @@ def test_drift_brings_the_blocked_score(cli):
     assert blocked < shuffled - 0.3
 
 
+def test_a_text_column_may_be_empty_in_all_but_one_fold(cli):
+    pd.read_csv(BAKING).assign(remark=["wet", "wet", *[None] * 148]).to_csv("t.csv", index=False)
+    result = cli("train", "t.csv", *GRADE, "--ordered", "--trees", 10, "--json").json
+    assert "remark" in result["inputs"]
+
+
 def test_several_targets(cli):
     X = np.random.default_rng(0).normal(size=(120, 2))
     np.savetxt("t.csv", np.c_[X, X > 0], delimiter=",", header="a,b,<b>,=c", comments="")

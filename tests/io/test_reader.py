@@ -253,6 +253,14 @@ def test_a_stray_far_cell_is_named(tmp_path, cell):
         read_table(tmp_path / "book.xlsx")
 
 
+def test_a_formula_without_a_value_is_not_an_empty_cell(tmp_path):
+    book = Workbook()
+    book.active.append([1, "=A1*2"])
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="formula in cell B1 was never calculated"):
+        read_table(tmp_path / "book.xlsx")
+
+
 def test_old_workbooks():
     assert_clean(read_table(OLD_BOOK))
     with pytest.raises(InputError, match="reaches cell IV5000"):

@@ -21,6 +21,7 @@ MAX_CELLS = 50_000_000
 _CELL_BYTES = 64
 _SMALL_SHEET, _LEAST_FILLED = 1_000_000, 0.02
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]{0,200}>')
+_BARE_FORMULA = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -118,6 +119,11 @@ def _extent(part: IO[bytes]) -> tuple[int, int, int]:
     columns, rows, filled, rest = {b""}, 0, 0, b""
     while piece := part.read(1 << 22):
         whole, _, rest = (rest[-256:] + piece).rpartition(b"<")
+        if b"</f>" in whole and (bare := _BARE_FORMULA.search(whole)):  # it would read as empty
+            raise InputError(
+                f"the formula in cell {bare[1].decode()} was never calculated; "
+                "open the workbook in a spreadsheet and save it"
+            )
         if found := _FILLED_CELL.findall(whole):
             letters, numbers = zip(*found, strict=True)
             columns.update(letters)

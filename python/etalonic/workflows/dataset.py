@@ -41,8 +41,13 @@ class Dataset:
     notes: list[str]
 
     def take(self, rows: Flags) -> "Dataset":
+        """These rows, less any text column with no name in them, which would pass for numbers."""
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], groups=groups)
+        inputs = self.inputs[rows]
+        empty = inputs.select_dtypes("category").isna().all()
+        if empty.any():
+            inputs = inputs.drop(columns=empty.index[empty])
+        return replace(self, inputs=inputs, targets=self.targets[rows], groups=groups)
 
     @property
     def answers(self) -> NDArray[Any]:
