@@ -126,3 +126,8 @@ def test_the_protocol_keeps_measured_values_unrounded(cli, tmp_path):
     (tmp_path / "study.csv").write_text("price,a,b\nlower is better,1249.99,1250.01")
     assert cli("decide", "study.csv", "--report", "page.html").status == 0
     assert "1249.99" in (tmp_path / "page.html").read_text()
+
+
+def test_the_summary_points_out_unanswered_pairs(cli, tmp_path):
+    (tmp_path / "study.csv").write_text(",a,b,c\na,1,,5\nb,,1,2\nc,,,1")
+    assert "unanswered, and so inferred: a vs b." in cli("decide", "study.csv").out

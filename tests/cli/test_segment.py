@@ -99,6 +99,7 @@ def test_the_tile_shrinks_to_fit_small_patches(cli, scene):
         ([*PATCHES, "--region", "0,0,20,20"], "smaller than one tile"),
         ([*PATCHES, "--tolerance", "0"], "above 0"),
         ([*PATCHES, "--overlay", "o.jpg"], "must end in .png"),
+        ([*PATCHES, "--table", "t.xls"], "choose .xlsx"),
         (["--model", "m", "--tile", "8"], "fixed in a saved model"),
     ],
 )

@@ -132,6 +132,7 @@ def test_the_demo_is_labelled_as_simulated(cli):
         ("soft.png Unknown.png -o model.json", "rename the class"),
         ("soft.png sharp.png --base 3", "--base 3: give a number from 1 to 2"),
         ("soft.png sharp.png --each-frame", "--table"),
+        ("absent.png --each-frame --table t.xls", "choose .xlsx"),
         ("soft.png --windows 10 --table t.csv", "WIDTHxHEIGHT"),
     ],
 )

@@ -222,3 +222,19 @@ def test_decoders_are_imported_only_when_needed():
         "assert not {'PIL', 'tifffile', 'imagecodecs'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_small_read_holds_neither_the_file_nor_the_rest_of_the_image():
+    pixels = noise(90, 70)
+    np.save("mapped.npy", pixels)
+    WRITERS["png"]("packed.png", pixels)
+    for name in "mapped.npy", "packed.png":
+        assert open_images(name, region=Region(1, 2, 3, 4))[0][:].flags.owndata
+
+
+def test_pickled_windows_of_one_image_share_its_decoding():
+    WRITERS["png"]("image.png", pixels := noise(9, 7))
+    (frame,) = open_images("image.png")
+    pickle.loads(pickle.dumps(frame))[:2]
+    Path("image.png").unlink()
+    assert_array_equal(pickle.loads(pickle.dumps(frame))[2:], pixels[2:])

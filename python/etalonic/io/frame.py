@@ -15,14 +15,15 @@ from etalonic.region import Region
 
 # BT.601 luma in 65536ths. They sum to one, so a grey pixel keeps its value.
 _LUMA = (19595, 38470, 7471)
+_LEAST_MAPPED_BYTES = 2**24
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     """An image of shape (height, width), or (height, width, 3) in colour.
 
-    `frame[first:last]` reads those rows, and `np.asarray(frame)` all of them. The arrays may be
-    read-only views of the file. A frame pickles as its path and layout, without pixels.
+    `frame[first:last]` reads those rows, and `np.asarray(frame)` all of them. Large arrays may
+    be read-only views of the file. A frame pickles as its path and layout, without pixels.
     """
 
     name: str
@@ -59,12 +60,14 @@ class Frame:
 
     def __getitem__(self, key: slice | tuple[slice, ...]) -> NDArray[Any]:
         key = key if isinstance(key, tuple) else (key,)
+        mapped = self.raster.mapped
         whole = (len(range(len(self))[key[0]]), self.shape[1]) == self.raster.upright_size
         with naming_faults(self.name):
-            pixels = (
-                self.raster.upright() if whole or self.raster.mapped else _remembered(self.raster)
-            )
+            pixels = self.raster.upright() if whole or mapped else _remembered(self.raster)
         pixels = self._converted(pixels[self.window][key[:2]])
+        # Each view keeps its file open, or the whole decoded image in memory.
+        if pixels.nbytes < _LEAST_MAPPED_BYTES if mapped else not whole:
+            pixels = pixels.copy()
         return pixels[..., key[2]] if len(key) > 2 else pixels
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -82,9 +85,7 @@ class Frame:
 @lru_cache(maxsize=2)
 def _remembered(raster: Raster) -> NDArray[Any]:
     """Reading a compressed image part by part decodes it once."""
-    pixels = raster.upright()
-    pixels.flags.writeable = False
-    return pixels
+    return raster.upright()
 
 
 def to_grey(pixels: NDArray[Any]) -> NDArray[Any]:

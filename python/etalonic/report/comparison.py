@@ -55,6 +55,10 @@ def warnings(name: str, comparison: Comparison) -> Iterator[Notice]:
             )
             ratio = assessment.consistency_ratio
             yield Notice(f"{label}: inconsistent, with a ratio of {ratio:.3f}.{advice}")
+        if open_pairs := np.argwhere(np.triu(np.isnan(assessment.judgments))).tolist():
+            first = " vs ".join(comparison.items[k] for k in open_pairs[0])
+            more = f" and {len(open_pairs) - 1} more" if open_pairs[1:] else ""
+            yield Notice(f"{label}: unanswered, and so inferred: {first}{more}.")
         if np.nanmax(assessment.judgments) > 9.01:
             i, j = np.unravel_index(np.nanargmax(assessment.judgments), assessment.judgments.shape)
             yield Notice(

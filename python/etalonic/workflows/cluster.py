@@ -1,5 +1,6 @@
 """Connecting to a running Dask cluster."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -18,6 +19,7 @@ def connected(address: str | None) -> Iterator[Any]:
         raise InputError('a cluster needs the dask extra: pip install ".[dask]"')
     from distributed import Client, KilledWorker
 
+    logging.getLogger("asyncio").disabled = True  # after Ctrl-C it traces each abandoned wait
     with Client(address, timeout=10, set_as_default=False) as client:
         if not client.nthreads():
             raise InputError(f"the cluster at {address} has no workers")

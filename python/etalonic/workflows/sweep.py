@@ -50,7 +50,7 @@ class SweepSettings:
 
 
 @dataclass(frozen=True)
-class ImageClass:
+class SweptClass:
     name: str
     images: int
     rows: int
@@ -59,7 +59,7 @@ class ImageClass:
 
 @dataclass(frozen=True)
 class SweepStudy:
-    classes: list[ImageClass]
+    classes: list[SweptClass]
     base: int
     criterion: str
     sweep: "iei.Sweep"
@@ -141,7 +141,7 @@ def sweep_images(
             stacks, **options, progress=lambda done: tell(share + (1 - share) * done)
         )
     described = [
-        ImageClass(name, len(stack.parts), stack.shape[0], stack.parts[0])
+        SweptClass(name, len(stack.parts), stack.shape[0], stack.parts[0])
         for name, stack in zip(classes, stacks, strict=True)
     ]
     return SweepStudy(described, base, settings.criterion, found, held_out, seconds, notes)

@@ -10,7 +10,7 @@ from etalonic._typing import Progress
 from etalonic.errors import InputError
 from etalonic.io.images import Frame, is_image, open_images
 from etalonic.io.journal import Journal
-from etalonic.io.writer import write_table
+from etalonic.io.writer import require_table_name, write_table
 from etalonic.workflows.cluster import connected
 from etalonic.workflows.sweep import SweepSettings, require_comparable
 
@@ -34,6 +34,7 @@ def sweep_parts(
     progress: Progress | None = None,
 ) -> BatchStudy:
     """Sweep every frame, or every window of this width and height, against the base one."""
+    require_table_name(table)
     items = [
         frame for path in paths for frame in open_images(path, grey=True, region=settings.region)
     ]

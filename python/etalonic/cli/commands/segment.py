@@ -61,6 +61,10 @@ def segment(
         raise InputError("--tile, --ignore-rotation and --tolerance are fixed in a saved model")
     if overlay_output and overlay_output.suffix.lower() != ".png":
         raise InputError(f"the overlay is a PNG file, so {overlay_output} must end in .png")
+    if table_output:
+        from etalonic.io.writer import require_table_name, write_table
+
+        require_table_name(table_output)
     sources = [_example(text) for text in examples or []]
     patches = [f for _, s in sources if isinstance(s, Path) for f in (s, *s.glob("*"))]
     for path in output, overlay_output, table_output, report:
@@ -86,8 +90,6 @@ def segment(
     if overlay_output:
         write_overlay(result, overlay_output)
     if table_output:
-        from etalonic.io import write_table
-
         write_table(result.to_frame(), table_output)
     present(result, describe, as_json, report)
 

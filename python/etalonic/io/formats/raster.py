@@ -1,8 +1,9 @@
 """What every format gives: where one image's pixels lie, and how to fetch them."""
 
 import math
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,15 +15,17 @@ from etalonic.errors import InputError
 MAX_DECODED_BYTES = 2**30
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Raster:
     """An image as it is stored. Channels come last: grey or RGB, perhaps followed by alpha."""
 
     shape: tuple[int, int, int]
     dtype: np.dtype[Any]
-    fetch: Callable[[], NDArray[Any]]
+    fetch: Callable[[], NDArray[Any]] = field(compare=False)
     mapped: bool = False
     orientation: int = 1  # as EXIF and TIFF number it
+    token: bytes = field(default_factory=lambda: os.urandom(16))
+    """Makes pickled copies equal, so that a cluster's worker decodes once for many windows."""
 
     def __post_init__(self) -> None:
         height, width, _ = self.shape
