@@ -39,14 +39,16 @@ def case(request):
 
 
 @pytest.fixture
-def fann(case):
+def fann(case, tmp_path):
     """Calls a FANN function with a network of the case's shape and its training rows."""
     library = ctypes.CDLL(ctypes.util.find_library("floatfann") or pytest.skip("no FANN"))
     pointer, (X, y) = ctypes.c_void_p, case.training
-    library.fann_create_standard_array.restype = library.fann_create_train_array.restype = pointer
+    library.fann_create_standard_array.restype = library.fann_read_train_from_file.restype = pointer
     sizes = (ctypes.c_uint * len(case.sizes))(*case.sizes)
     network = pointer(library.fann_create_standard_array(len(sizes), sizes))
-    data = pointer(library.fann_create_train_array(len(X), X.shape[1], X.ctypes, 1, y.ctypes))
+    header, path = f"{len(X)} {X.shape[1]} 1", tmp_path / "rows.data"
+    np.savetxt(path, np.c_[X, y], "%.7f", header=header, comments="")
+    data = pointer(library.fann_read_train_from_file(bytes(path)))
     linear, sigmoid, batch_descent = 0, 3, 1
     library.fann_set_activation_function_hidden(network, sigmoid)
     library.fann_set_activation_function_output(network, linear)
