@@ -66,4 +66,7 @@ def test_unsuitable_classes_are_refused_and_the_fit_is_kept():
     before = fitted.predict_proba(X)
     with pytest.raises(InputError, match="holds 2"):
         fitted.partial_fit(X, y + 1)
+    with pytest.raises(InputError, match="NaN"):
+        fitted.fit(X * np.nan, NAMES[y])
     assert_array_equal(fitted.predict_proba(X), before)
+    assert_array_equal(fitted.classes_, [0, 1])

@@ -38,7 +38,8 @@ def test_a_seed_fixes_the_result_on_any_number_of_threads(fitted):
 
 
 @pytest.mark.parametrize(("rows", "columns", "noise"), [(25, 4, 1), (40, 300, 0.5), (600, 30, 2)])
-def test_the_default_is_as_good_as_ridge_on_linear_tables(rows, columns, noise):
+@pytest.mark.parametrize("shape", [{}, {"hidden_layer_sizes": 10, "activation": "logistic"}])
+def test_the_default_is_as_good_as_ridge_on_linear_tables(rows, columns, noise, shape):
     ratios = []
     for rng in map(np.random.default_rng, range(3)):
         table = rng.normal(size=(rows + 500, columns)) + rng.normal(size=(rows + 500, 1))
@@ -48,10 +49,20 @@ def test_the_default_is_as_good_as_ridge_on_linear_tables(rows, columns, noise):
             root_mean_squared_error(
                 target[rows:], e.fit(table[:rows], target[:rows]).predict(table[rows:])
             )
-            for e in (MLPRegressor(random_state=0), RidgeCV(np.logspace(-2, 4, 25)))
+            for e in (MLPRegressor(random_state=0, **shape), RidgeCV(np.logspace(-2, 4, 25)))
         )
         ratios.append(ours / ridge)
     assert np.mean(ratios) < 1.05
+
+
+@pytest.mark.parametrize("targets", [y, np.random.default_rng(0).normal(size=len(y))])
+def test_a_given_shape_is_kept_however_it_is_trained(targets):
+    mask = np.tril(np.ones((5, 3)))
+    networks = (
+        MLPRegressor(connections=mask, n_networks=3, random_state=0).fit(X, targets).networks_
+    )
+    assert [network.sizes for network in networks] == [[5, 3, 1]] * 3
+    assert not any(network.coefs[0][mask == 0].any() for network in networks)
 
 
 def test_each_target_gets_its_own_blend():

@@ -16,11 +16,18 @@ struct Candidate {
   double largest_share() const { return std::ranges::max(shares); }
 };
 
-constexpr std::size_t linear = 0, wide = 1;
+/// The first two candidates: one whose penalty is tuned on the folds, and the usual plan.
+constexpr std::size_t tuned = 0, usual = 1;
 
-/// The plans to try beside the linear model.
+/// Whether the user has said what the networks look like. Then only their training is chosen.
+bool shape_is_given(const Options& options) {
+  return options.hidden_layer_sizes || options.activation || !options.connections.empty();
+}
+
+/// The plans to try beside the tuned one.
 std::vector<Plan> network_plans(const Dataset& data, std::size_t rows, const Options& options) {
   const Plan free = plan_for(architecture_for(data, rows, options), data, rows, options);
+  if (shape_is_given(options)) return {free};
   // For noisy tables: the same network, held down and stopped sooner.
   Plan calm = free;
   calm.alpha = 0.01 * double(calm.batch_size);
@@ -57,7 +64,7 @@ void blend(std::vector<Candidate>& candidates, std::size_t first, std::size_t en
   std::vector<double> shares(candidates.size()), safe = shares;
   double least = HUGE_VAL;
   for (int vote = 0; vote < votes; ++vote) {
-    std::size_t best = linear;
+    std::size_t best = tuned;
     least = HUGE_VAL;
     for (std::size_t kind = 0; kind < candidates.size(); ++kind) {
       std::vector<double> tried = shares;
@@ -79,19 +86,25 @@ void blend(std::vector<Candidate>& candidates, std::size_t first, std::size_t en
 }
 
 std::vector<Candidate> try_out(const Problem& problem, const Options& options,
-                               Options& linear_options, const Execution& execution) {
+                               Options& tuned_options, const Execution& execution) {
   const Folds folds = make_folds(problem.sample.rows, Random(options.seed));
-  Team lines;
-  const Plan line = tune_linear(problem, folds, linear_options, lines, execution.part(0, 0.1));
-  std::vector<Candidate> candidates{
-      {line, held_out_errors(problem, lines, folds), {}, lines.networks[0].weights}};
+  const Dataset& data = problem.data;
   const std::size_t rows = problem.sample.rows.size();
+  const Architecture shape =
+      shape_is_given(options)
+          ? architecture_for(data, rows, options)
+          : Architecture({data.columns(), data.outputs()}, Activation::identity, data.output);
+  Team best;
+  const Plan held =
+      tune_penalty(problem, shape, folds, tuned_options, best, execution.part(0, 0.1));
+  std::vector<Candidate> candidates{{held, held_out_errors(problem, best, folds)}};
+  if (shape.layers().size() == 1) candidates[tuned].start = best.networks[0].weights;
   double done = 0.1;
-  for (const Plan& plan : network_plans(problem.data, rows, options)) {
+  for (const Plan& plan : network_plans(data, rows, options)) {
     Plan shortened = plan;
     // The calm plan is short already, and Levenberg-Marquardt is slow to start on few rows.
     const bool slow = plan.solver == Solver::lm && nanoseconds_for(plan, rows) > 3e7;
-    if (slow || candidates.size() == wide) shortened.max_iter = divide_up(plan.max_iter, 3);
+    if (slow || candidates.size() == usual) shortened.max_iter = divide_up(plan.max_iter, 3);
     Team team;
     train_on_folds(team, problem, shortened, folds, execution.part(done, done + 0.3));
     candidates.push_back({plan, held_out_errors(problem, team, folds)});
@@ -104,31 +117,31 @@ std::vector<Candidate> try_out(const Problem& problem, const Options& options,
 
 bool suits_committee(const Problem& problem, const Options& options) {
   const std::size_t rows = problem.sample.rows.size();
-  // With ten rows for each weight, the wide networks can hardly overfit.
-  return !options.hidden_layer_sizes && !options.activation && !options.solver && !options.alpha &&
-         options.connections.empty() && rows >= 3 &&
+  // With ten rows for each weight, the networks can hardly overfit.
+  return !options.solver && !options.alpha && !options.early_stopping && rows >= 3 &&
          rows < 10 * architecture_for(problem.data, rows, options).weight_count();
 }
 
 Team train_committee(const Problem& problem, const Options& options, const Execution& execution) {
   const Rows rows = problem.sample.rows;
   const std::size_t outputs = problem.data.outputs();
-  Options linear_options;
+  Options tuned_options = options;
   std::vector<Candidate> candidates =
-      try_out(problem, options, linear_options, execution.part(0, 0.35));
+      try_out(problem, options, tuned_options, execution.part(0, 0.35));
 
   // Probabilities of classes sum to 1 only if all outputs are blended alike.
   const bool quantities = predicts_quantities(problem.data.output);
-  const bool alone = options.n_networks == 1;
+  const bool alone = options.n_networks == 1 || shape_is_given(options);
   const std::size_t step = alone || problem.data.output == Output::softmax ? outputs : 1;
   for (std::size_t first = 0; first < outputs; first += step) {
-    blend(candidates, first, first + step, alone ? 1 : 5, quantities ? linear : wide);
+    blend(candidates, first, first + step, alone ? 1 : 5, quantities ? tuned : usual);
   }
-  // Where little noise is left, the wide networks are held back by their training, not by the data.
+  // Where little noise is left, Adam is held back by its epochs, not by the data.
   const double unexplained = squared_error(candidates, {0, 1}, 0, outputs) /
-                             double(candidates[wide].errors.values().size());
-  if (!options.max_iter && rows.size() < 5000 && quantities && unexplained < 0.01) {
-    candidates[wide].plan.max_iter *= 3;
+                             double(candidates[usual].errors.values().size());
+  const bool by_adam = candidates[usual].plan.solver == Solver::adam;
+  if (by_adam && !options.max_iter && rows.size() < 5000 && quantities && unexplained < 0.01) {
+    candidates[usual].plan.max_iter *= 3;
   }
 
   std::vector<const Candidate*> chosen;
@@ -141,10 +154,10 @@ Team train_committee(const Problem& problem, const Options& options, const Execu
   for (const Candidate* candidate : chosen) {
     const Plan& plan = candidate->plan;
     // A minor part of the blend needs less averaging.
-    const double wanted = double(network_count(plan, rows.size())) * candidate->largest_share();
-    const std::size_t count = candidate == &candidates[linear]
-                                  ? 1
-                                  : options.n_networks.value_or(std::size_t(wanted + 0.9));
+    const Plan& counted = candidate == &candidates[tuned] ? candidates[usual].plan : plan;
+    const double wanted = double(network_count(counted, rows.size())) * candidate->largest_share();
+    const bool linear = plan.network.layers().size() == 1;
+    const std::size_t count = linear ? 1 : options.n_networks.value_or(std::size_t(wanted + 0.9));
     Network network{plan.network, candidate->start, candidate->shares};
     for (double& share : network.shares) share /= double(count);
     for (std::size_t index = 0; index < count; ++index) {

@@ -59,39 +59,44 @@ Matrix<double> held_out_errors(const Problem& problem, const Team& team, const F
 }
 
 // L-BFGS needs no matrix of rows by rows or columns by columns, so it suits tables of any shape.
-Plan tune_linear(const Problem& problem, const Folds& folds, Options& options, Team& best,
-                 const Execution& execution) {
-  const Dataset& data = problem.data;
+Plan tune_penalty(const Problem& problem, const Architecture& network, const Folds& folds,
+                  Options& options, Team& best, const Execution& execution) {
   const double rows = problem.moments.rows;
-  const Architecture linear({data.columns(), data.outputs()}, Activation::identity, data.output);
+  const bool linear = network.layers().size() == 1;
+  const std::size_t most_steps = options.max_iter.value_or(300);
   const auto plan_with = [&](double alpha, std::size_t steps) {
-    options = {.solver = Solver::lbfgs, .alpha = alpha, .max_iter = steps};
-    options.tol = std::min(options.tol, 1e-3 * alpha / rows);
-    return plan_for(linear, data, problem.sample.rows.size(), options);
+    options.solver = Solver::lbfgs;
+    options.alpha = alpha;
+    options.max_iter = std::min(steps, most_steps);
+    options.tol = std::min(1e-4, 1e-3 * alpha / rows);
+    Plan plan = plan_for(network, problem.data, problem.sample.rows.size(), options);
+    if (!linear) plan.arithmetic = Precision::float32;
+    return plan;
   };
 
-  // Each penalty starts from the weights of the last, until the held-out loss stops falling.
-  Team team{std::vector(folds.size(), Network{linear, std::vector<double>(linear.weight_count())})};
-  Objective<double> objective(problem, linear);
-  const double strongest = 300 * double(data.columns());
+  // The penalty falls from one that leaves almost nothing until the held-out loss stops falling.
+  const double strongest = linear ? 300 * double(network.inputs()) : rows;
+  const double weakest = linear ? 1e-5 : 1e-2;
+  Objective<double> objective(problem, network);
   double best_alpha = strongest, best_loss = HUGE_VAL, last_loss = HUGE_VAL;
   std::size_t rises = 0;
-  best = team;
-  for (double alpha = strongest; alpha > 1e-5 && rises < 2; alpha /= 4) {
+  Team team;
+  for (double alpha = strongest; alpha > weakest && rises < 2; alpha /= linear ? 4 : 2.5) {
+    if (!linear) team = {};  // hidden units that a penalty has emptied would never grow back
     train_on_folds(team, problem, plan_with(alpha, 60), folds, execution.part(0, 0));
     double loss = 0;
     for (std::size_t index = 0; index < folds.size(); ++index) {
       loss += objective.loss(team.networks[index].weights.data(), folds[index].held_out);
     }
-    const bool weak = alpha < rows / 100;  // while it is strong, the loss barely moves
+    const bool weak = linear && alpha < rows / 100;  // while it is strong, the loss barely moves
     rises = loss > last_loss * (weak ? 0.999 : 1.01) ? rises + 1 : 0;
     last_loss = loss;
-    if (!(loss < best_loss)) continue;
+    if (!(loss < best_loss) && !best.networks.empty()) continue;
     best = team;
     best_loss = loss;
     best_alpha = alpha;
   }
-  return plan_with(best_alpha, 300);
+  return plan_with(best_alpha, linear ? 300 : 60);
 }
 
 }  // namespace etalonic::nn

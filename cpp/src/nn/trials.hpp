@@ -20,9 +20,9 @@ void train_on_folds(Team& team, const Problem& problem, const Plan& plan, const 
 /// The weighted errors, in scaled units, of each fold's network on its held-out rows.
 Matrix<double> held_out_errors(const Problem& problem, const Team& team, const Folds& folds);
 
-/// Finds the penalty of the linear model that does best on the held-out rows, and leaves in `best`
-/// its network for each fold. The returned plan refers to `options`, which it sets.
-Plan tune_linear(const Problem& problem, const Folds& folds, Options& options, Team& best,
-                 const Execution& execution);
+/// Finds the penalty with which L-BFGS does best on the held-out rows, and leaves in `best` its
+/// network for each fold. The returned plan refers to `options`, whose solver settings it replaces.
+Plan tune_penalty(const Problem& problem, const Architecture& network, const Folds& folds,
+                  Options& options, Team& best, const Execution& execution);
 
 }  // namespace etalonic::nn

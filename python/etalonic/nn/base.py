@@ -1,7 +1,8 @@
-"""What the two perceptron estimators share: their parameters, training and fitted attributes."""
+"""What the two perceptron estimators share: their parameters and training."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Integral
 from typing import Any, Literal, TypeAlias
@@ -11,15 +12,13 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.model.estimator import ModelEstimator, seed_of
-from etalonic.model.fitted import Model
+from etalonic.model.estimator import seed_of
 from etalonic.model.rows import Rows
-from etalonic.nn.network import Network, networks_of
+from etalonic.nn.fitted import FittedNetworks
 
 Auto: TypeAlias = Literal["auto"]
 
@@ -55,7 +54,7 @@ PARAMETERS = """
 
 
 @dataclass(eq=False, repr=False)
-class Perceptron(ModelEstimator):
+class Perceptron(FittedNetworks):
     hidden_layer_sizes: Sequence[int] | int | Auto = "auto"
     activation: str = "auto"
     _: KW_ONLY
@@ -84,105 +83,20 @@ class Perceptron(ModelEstimator):
     max_fun: int = 15000
     n_jobs: int | None = None
 
-    def spread(self, X: Any) -> Floats:
-        """The standard deviation of the networks' predictions (or probabilities) for each row.
-
-        It grows away from the training data. It leaves out the noise, so it is no prediction
-        interval, and it is zero when there is one network.
-        """
-        rows, shares = self._rows(X), self.shares_
-        mean = self.model_.scores(rows, n_jobs=self._jobs)
-        variance = np.zeros(mean.shape)
-        for index, share in enumerate(shares):
-            member = Model(_core.nn.make_model(self._fit.ensemble.member(index), None))
-            variance += share * (member.scores(rows, n_jobs=self._jobs) - mean) ** 2
-        return np.sqrt(variance[:, 0] if mean.shape[1] == 1 else variance)
-
-    @property
-    def networks_(self) -> list[Network]:
-        """The fitted networks, in the units of the data. The first has the largest say."""
-        return networks_of(self._fitted.ensemble)
-
-    @property
-    def shares_(self) -> Floats:
-        """Each network's part in the mean of each output: (networks, outputs)."""
-        shares = np.array([network.fields()[4] for network in self._fitted.ensemble.fields()[0]])
-        return np.asarray(shares / shares.sum(0))
-
-    @property
-    def coefs_(self) -> list[Floats]:
-        """The first network's weights. Like those below, this attribute describes it alone."""
-        return list(self.networks_[0].coefs)
-
-    @property
-    def intercepts_(self) -> list[Floats]:
-        return list(self.networks_[0].intercepts)
-
-    @property
-    def n_layers_(self) -> int:
-        return len(self.networks_[0].sizes)
-
-    @property
-    def n_outputs_(self) -> int:
-        return self.networks_[0].sizes[-1]
-
-    @property
-    def out_activation_(self) -> str:
-        return self.networks_[0].output
-
-    @property
-    def solver_(self) -> str:
-        return self._history.solver
-
-    @property
-    def stop_reason_(self) -> str:
-        """Why training ended: "converged", "max_iter" or "validation"."""
-        return self._history.stop
-
-    @property
-    def loss_curve_(self) -> list[float]:
-        """The mean loss after each iteration, on scaled targets and without the penalty."""
-        return self._history.losses
-
-    @property
-    def loss_(self) -> float:
-        return self.loss_curve_[-1]
-
-    @property
-    def best_loss_(self) -> float:
-        return min(self.loss_curve_)
-
-    @property
-    def n_iter_(self) -> int:
-        return len(self.loss_curve_)
-
-    @property
-    def t_(self) -> int:
-        """The rows that Adam or SGD has seen."""
-        return self._history.rows_seen
-
-    @property
-    def validation_scores_(self) -> list[float] | None:
-        """With early stopping, the share of a constant prediction's loss that is explained."""
-        return self._history.validation_scores or None
-
-    @property
-    def best_validation_score_(self) -> float | None:
-        return max(self._history.validation_scores, default=None)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
-    @property
-    def _fitted(self) -> _core.nn.Fit:
-        check_is_fitted(self)
-        return self._fit
-
-    @property
-    def _history(self) -> _core.nn.History:
-        return self._fitted.histories[0]
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """A fit that fails must not leave the old model under new classes or columns."""
+        before = vars(self).copy()
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
 
     def _rows(self, X: Any) -> Rows:
         return super()._rows(_dense(X))
@@ -206,7 +120,7 @@ class Perceptron(ModelEstimator):
     ) -> None:
         start = self._fit if self._resumes(one_epoch) else None
         classes = len(output.names) if targets.ndim == 1 else 0
-        self._fit: _core.nn.Fit = _core.nn.fit(
+        self._fit = _core.nn.fit(
             start, X, targets, classes, function, weights, self._options(), one_epoch, self._jobs
         )
         if start is not None:  # the training ranges cover the earlier rows too
@@ -218,7 +132,7 @@ class Perceptron(ModelEstimator):
             ):
                 print(f"Iteration {self.n_iter_ if one_epoch else iteration}, loss = {loss:.8f}")
         open_ended = self.solver not in ("auto", "lm") and self.learning_rate != "cosine"
-        if open_ended and not one_epoch and self._fit.histories[0].stop == "max_iter":
+        if open_ended and not one_epoch and self.stop_reason_ == "max_iter":
             message = f"solver {self.solver!r} reached max_iter before the loss settled"
             warnings.warn(message, ConvergenceWarning, stacklevel=4)
 

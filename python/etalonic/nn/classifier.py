@@ -18,8 +18,8 @@ from etalonic.nn.base import PARAMETERS, Perceptron
 class MLPClassifier(ModelClassifier, Perceptron):
     __doc__ = f"""Perceptrons for classes, or for labels that may occur together, such as defects.
 
-    They scale their inputs themselves. The default averages wide ReLU networks, trained by Adam
-    with weight decay and a falling rate.
+    They scale their inputs themselves. The default averages wide ReLU networks, and blends in more
+    cautious ones or a linear model where held-out rows favour that.
     {PARAMETERS}    class_weight : dict, "balanced" or None
         Multiplies the weight of each class's rows.
     """
@@ -29,11 +29,13 @@ class MLPClassifier(ModelClassifier, Perceptron):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn `y`: a class for each row, or a column of 0 and 1 for each label."""
-        return self._learn(X, y, sample_weight, None, one_epoch=False)
+        with self._all_or_nothing():
+            return self._learn(X, y, sample_weight, None, one_epoch=False)
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None, classes: Any = None) -> Self:
         """Make one pass of Adam (or SGD) over these rows. A first call lists all the `classes`."""
-        return self._learn(X, y, sample_weight, classes, one_epoch=True)
+        with self._all_or_nothing():
+            return self._learn(X, y, sample_weight, classes, one_epoch=True)
 
     def predict_proba(self, X: Any) -> Rows:
         """The probability of each of `classes_` for each row of `X`."""

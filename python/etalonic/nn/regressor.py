@@ -18,8 +18,8 @@ class MLPRegressor(ModelRegressor, Perceptron):
     __doc__ = f"""Perceptrons for one or more quantities. They scale inputs and targets themselves.
 
     The default blends ridge regression, small networks with Bayesian regularisation and wide ReLU
-    networks by their errors on held-out rows. Setting `hidden_layer_sizes`, `activation`, `solver`,
-    `alpha` or `connections` gives networks of that one kind.
+    networks by their errors on held-out rows. Setting `hidden_layer_sizes`, `activation`,
+    `connections`, `solver`, `alpha` or `early_stopping` gives networks of one kind.
     {PARAMETERS}    loss : "squared_error" or "poisson"
     """
 
@@ -28,11 +28,13 @@ class MLPRegressor(ModelRegressor, Perceptron):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn `y`, a vector or a column per target. Only the ratios of the weights matter."""
-        return self._learn(X, y, sample_weight, one_epoch=False)
+        with self._all_or_nothing():
+            return self._learn(X, y, sample_weight, one_epoch=False)
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Make one pass of Adam (or SGD) over these rows, after any fit or none."""
-        return self._learn(X, y, sample_weight, one_epoch=True)
+        with self._all_or_nothing():
+            return self._learn(X, y, sample_weight, one_epoch=True)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

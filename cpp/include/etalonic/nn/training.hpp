@@ -30,8 +30,8 @@ std::string_view name(Stop stop) noexcept;
 Solver solver_named(std::string_view name);
 Schedule schedule_named(std::string_view name);
 
-/// The names are scikit-learn's. Whatever is left empty is chosen from the data. A regression with
-/// the first four empty and no connections blends several kinds of network, n_networks of each.
+/// The names are scikit-learn's. Whatever is left empty is chosen from the data: without a solver
+/// and alpha, by trials on held-out rows, which blend several kinds of network unless one is given.
 struct Options {
   std::optional<std::vector<std::size_t>> hidden_layer_sizes{};
   std::optional<Activation> activation{};
