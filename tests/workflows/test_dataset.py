@@ -46,13 +46,15 @@ def test_sample_numbers_and_dates_are_left_out(table):
         code=[f"S-{row}" for row in ROWS],
         day=pd.date_range("2024-01-01", periods=60),
         date=45000 + ROWS * 7,
+        time=45000 + ROWS / 24,
+        mixing_time=ROWS / 4,
         nothing=np.nan,
         age=RANDOM.integers(1, 365, 60),
         mill=np.where(ROWS % 2, "east", "west"),
     )
     data = prepare(made, ["y"])
-    assert list(data.inputs) == ["x", "age", "mill"]
-    assert list(data.left_out) == ["count", "Batch_ID", "code", "day", "date", "nothing"]
+    assert list(data.inputs) == ["x", "mixing_time", "age", "mill"]
+    assert list(data.left_out) == ["count", "Batch_ID", "code", "day", "date", "time", "nothing"]
     assert list(prepare(made, ["y"], inputs=["count,day,1-2"]).inputs) == ["count", "x"]
 
 

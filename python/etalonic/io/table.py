@@ -122,13 +122,18 @@ class Table:
     def to_frame(self, names: Sequence[str] | None = None) -> pd.DataFrame:
         """Float columns for numbers and string columns for the rest, indexed by row number."""
         kinds = {name: self.kind(name) for name in (self.names if names is None else names)}
-        columns = {
+        plain = {name for name, kind in kinds.items() if kind == "number"} & self._numbers.keys()
+        others = {
             name: self.labels(name, exact=kind == "date")
             if kind in ("text", "date")
             else self.numbers(name)
             for name, kind in kinds.items()
+            if name not in plain
         }
-        return pd.DataFrame(columns, self._parsed.index.rename("row"), copy=False)
+        numbers = self._parsed[[name for name in kinds if name in plain]].astype(np.float64)
+        if others:
+            numbers = pd.concat([numbers, pd.DataFrame(others, numbers.index)], axis=1)[list(kinds)]
+        return numbers.rename_axis("row")
 
     def as_written(self) -> pd.DataFrame:
         """Every cell as the file has it, so that sample 007 can be passed on as 007."""

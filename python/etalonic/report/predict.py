@@ -17,7 +17,7 @@ def describe(result: Predictions) -> Document:
         if result.truth is not None and result.predicted is not None:
             yield from plot_answers(result.task, result.truth, result.predicted, "Predictions")
         flagged = result.predictions[result.predictions[FLAGS] != ""]
-        if len(flagged):
+        if len(flagged) and len(result.predictions) > _rows_shown(result):
             yield _table(flagged, _ROWS_ALONE, "flagged rows")
 
     return Document("Predictions", list(_summary(result)), details)
@@ -25,7 +25,7 @@ def describe(result: Predictions) -> Document:
 
 def _summary(result: Predictions) -> Iterator[Block]:
     yield from map(Paragraph, result.notes)
-    yield _table(result.predictions, _ROWS_BESIDE_A_FILE if result.output else _ROWS_ALONE, "rows")
+    yield _table(result.predictions, _rows_shown(result), "rows")
     for rows, trouble in (
         (result.outside, "Outside the training range, or with an unseen category"),
         (result.imputed, "Predicted in spite of empty cells"),
@@ -42,6 +42,10 @@ def _summary(result: Predictions) -> Iterator[Block]:
         yield Paragraph(f"Written to {result.output}.")
     elif len(result.predictions) > _ROWS_ALONE:
         yield Paragraph("-o FILE.csv or -o FILE.xlsx writes every row.")
+
+
+def _rows_shown(result: Predictions) -> int:
+    return _ROWS_BESIDE_A_FILE if result.output else _ROWS_ALONE
 
 
 def _table(frame: pd.DataFrame, most: int, what: str) -> Table:

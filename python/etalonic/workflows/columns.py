@@ -22,6 +22,8 @@ _SERIAL_NAME = re.compile(
     re.IGNORECASE,
 )
 _DATE_NAME = re.compile(r"(.*[ _])?(date|datetime|timestamp|дата)([ _,].*)?", re.IGNORECASE)
+_TIME_NAME = re.compile(r"(.*[ _])?(time|day|время|день|час)([ _,].*)?", re.IGNORECASE)
+_EARLIEST_SERIAL_DATE = 32_874  # 1990, as a spreadsheet counts days; Unix seconds lie higher
 
 
 def choose_inputs(
@@ -73,6 +75,8 @@ def _suspect(table: Table, name: str) -> str | None:
             return _as_serial(table, name)
         raise
     values = values[~np.isnan(values)]
+    if _TIME_NAME.fullmatch(name) and (values >= _EARLIEST_SERIAL_DATE).all():
+        return "dates or times"
     serial = is_whole(values[:100]) and is_whole(values) and (named or _counts_rows(values))
     return _as_serial(table, name) if serial else None
 
