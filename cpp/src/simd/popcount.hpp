@@ -4,9 +4,6 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Words = Vector<std::uint32_t>;
-using Bytes = Vector<std::uint8_t>;
-
 /// Tiers without a lane popcount count per byte, and widen only when the total is read.
 class BitCounter {
  public:

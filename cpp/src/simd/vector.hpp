@@ -15,6 +15,12 @@ constexpr std::size_t lanes = vector_bytes / sizeof(T);
 template <class T>
 using Vector = VectorOf<T, lanes<T>>;
 
+using Floats = Vector<float>;
+using Doubles = Vector<double>;
+using Integers = Vector<std::int32_t>;
+using Words = Vector<std::uint32_t>;
+using Bytes = Vector<std::uint8_t>;
+
 template <class V>
 using Lane = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
 
@@ -49,8 +55,15 @@ inline Vector<T> load_first(const T* from, std::size_t count) noexcept {
     return Vector<T>(_mm256_maskload_epi32(reinterpret_cast<const int*>(from), __m256i(wanted)));
   }
 #endif
+  if (count == lanes<T>) return load(from);
   Vector<T> values{};
-  std::memcpy(&values, from, count * sizeof(T));
+  if constexpr (lanes<T> <= 8) {  // a call to memcpy would take longer
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane + 1 < lanes<T>; ++lane)
+      values[lane] = lane < count ? from[lane] : 0;
+  } else {
+    std::memcpy(&values, from, count * sizeof(T));
+  }
   return values;
 #endif
 }
@@ -63,7 +76,10 @@ inline void store_first(Lane<V>* to, V values, std::size_t count) noexcept {
                                    __m512i(values));
   }
 #endif
-  std::memcpy(to, &values, count * sizeof *to);
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < sizeof values / sizeof *to; ++lane) {
+    if (lane < count) to[lane] = values[lane];
+  }
 }
 
 template <class V>
@@ -112,8 +128,12 @@ inline auto halves(V values) noexcept {
 
 template <class V>
 inline Lane<V> sum(V values) noexcept {
+  // The last steps are spelt out because GCC would choose a slow horizontal instruction.
   if constexpr (sizeof values == 2 * sizeof(Lane<V>)) {
-    return values[0] + values[1];
+    return (values + __builtin_shufflevector(values, values, 1, 1))[0];
+  } else if constexpr (sizeof values == 16 && sizeof(Lane<V>) == 4) {
+    values += __builtin_shufflevector(values, values, 2, 3, 2, 3);
+    return (values + __builtin_shufflevector(values, values, 1, 1, 3, 3))[0];
   } else {
     const auto parts = halves(values);
     return sum(parts.low + parts.high);

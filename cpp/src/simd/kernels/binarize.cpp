@@ -4,12 +4,8 @@
 
 #include "simd/tier_begin.hpp"
 
-#include "simd/partial.hpp"
-
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
-
-using Doubles = Vector<double>;
 
 inline Doubles widened(Doubles values) noexcept { return values; }
 
@@ -26,8 +22,8 @@ inline std::uint32_t in_tolerance(const T* values, const double* centre, const d
         __builtin_convertvector(load<T, lanes<double>>(values), Doubles) - load(centre);
     return std::uint32_t(at_most_bits(max(off, -off), load(tolerances)));
   }
-  const Doubles off = widened(load_part(values, count)) - load_part(centre, count);
-  return std::uint32_t(at_most_bits(max(off, -off), load_part(tolerances, count))) &
+  const Doubles off = widened(load_first(values, count)) - load_first(centre, count);
+  return std::uint32_t(at_most_bits(max(off, -off), load_first(tolerances, count))) &
          ((1U << count) - 1);
 }
 

@@ -2,8 +2,6 @@
 
 #include "simd/tier_begin.hpp"
 
-#include "simd/popcount.hpp"
-
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
@@ -61,7 +59,6 @@ void binarize(const std::uint32_t* planes, std::size_t size, std::size_t first_f
 
 std::size_t mark_within(const std::uint32_t* distances, std::size_t count, std::uint32_t cut,
                         std::uint64_t* masks) noexcept {
-  using Integers = Vector<std::int32_t>;
   const Integers last = splat(std::int32_t(cut) - 1);
   std::size_t within = 0;
   for (std::size_t first = 0; first < count; first += 64) {

@@ -2,7 +2,6 @@
 
 #include "simd/tier_begin.hpp"
 
-#include "simd/partial.hpp"
 #include "simd/transpose.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
@@ -17,9 +16,9 @@ template <class Wide, class From>
 inline Vector<Wide> load_wide(const From* from, std::size_t count) noexcept {
   if (count == lanes<Wide>) return converted<Wide>(load<From, lanes<Wide>>(from));
   if constexpr (std::is_same_v<Wide, From>) {
-    return load_part(from, count);
+    return load_first(from, count);
   } else {
-    return converted<Wide>(halves(load_part(from, count)).low);
+    return converted<Wide>(halves(load_first(from, count)).low);
   }
 }
 

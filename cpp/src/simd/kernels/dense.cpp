@@ -2,7 +2,7 @@
 
 #include "simd/tier_begin.hpp"
 
-#include "simd/partial.hpp"
+#include "simd/dot.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
@@ -91,8 +91,8 @@ void add_scaled(T factor, const T* from, T* to, std::size_t count) noexcept {
   }
   if (const std::size_t left = count - i) {
     const auto last =
-        multiply_add(splat(factor), load_part(from + i, left), load_part(to + i, left));
-    store_part(to + i, last, left);
+        multiply_add(splat(factor), load_first(from + i, left), load_first(to + i, left));
+    store_first(to + i, last, left);
   }
 }
 

@@ -7,9 +7,6 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Floats = Vector<float>;
-using Integers = Vector<std::int32_t>;
-
 /// x - centre, with the relative error of a float even where the two nearly cancel.
 template <class T>
 inline Floats differences(const T* values, const Stripe& stripe, std::size_t column,

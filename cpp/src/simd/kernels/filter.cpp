@@ -5,18 +5,17 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using V = Vector<double>;
 constexpr std::size_t step = lanes<double>;
 
 template <std::size_t... lane>
-inline V add_pairs(V a, V b, std::index_sequence<lane...>) noexcept {
+inline Doubles add_pairs(Doubles a, Doubles b, std::index_sequence<lane...>) noexcept {
   return __builtin_shufflevector(a, b, 2 * lane...) +
          __builtin_shufflevector(a, b, 2 * lane + 1 ...);
 }
 
 /// For as many vectors as there are lanes, lane i is the sum of vector i.
 template <std::size_t count>
-inline V sums_of(const V* vectors) noexcept {
+inline Doubles sums_of(const Doubles* vectors) noexcept {
   if constexpr (count == 1) {
     return *vectors;
   } else {
@@ -32,19 +31,19 @@ template <std::size_t height>
   const std::size_t length = padded<double>(first + 1), square = length - padded<double>(1);
   const double *pending = vectors.pending, *jacobian = vectors.jacobian;
   double *direction = vectors.direction, *rows = covariance + covariance_row(first);
-  V down[height], slopes[height], row_sums[height];
+  Doubles down[height], slopes[height], row_sums[height];
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < height; ++i) {
     down[i] = splat(-pending[first + i]);
     slopes[i] = splat(jacobian[first + i]);
-    row_sums[i] = V{};
+    row_sums[i] = Doubles{};
   }
   const auto settle = [&](std::size_t column, auto mirrored) {
-    const V across = load(pending + column), slopes_across = load(jacobian + column);
-    V column_sums[2]{load(direction + column)};  // two chains hide the latency
+    const Doubles across = load(pending + column), slopes_across = load(jacobian + column);
+    Doubles column_sums[2]{load(direction + column)};  // two chains hide the latency
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < height; ++i) {
-      const V settled = multiply_add(down[i], across, load(rows + i * length + column));
+      const Doubles settled = multiply_add(down[i], across, load(rows + i * length + column));
       store(rows + i * length + column, settled);
       column_sums[i % 2] = multiply_add(slopes[i], settled, column_sums[i % 2]);
       if constexpr (mirrored) row_sums[i] = multiply_add(slopes_across, settled, row_sums[i]);
@@ -72,9 +71,9 @@ void direct(double* covariance, const FilterVectors& vectors) noexcept {
 }
 
 Projections project(const FilterVectors& vectors) noexcept {
-  V direction{}, trace{}, integral{}, change{};
+  Doubles direction{}, trace{}, integral{}, change{};
   for (std::size_t i = 0; i < vectors.count; i += step) {
-    const V slopes = load(vectors.jacobian + i);
+    const Doubles slopes = load(vectors.jacobian + i);
     direction = multiply_add(slopes, load(vectors.direction + i), direction);
     trace = multiply_add(slopes, load(vectors.trace + i), trace);
     integral = multiply_add(slopes, load(vectors.integral + i), integral);
@@ -87,9 +86,9 @@ void move(const FilterVectors& shared_vectors, const Move& shared_move) noexcept
   const FilterVectors vectors = shared_vectors;  // copies, which the stores cannot alias
   const Move by = shared_move;
   for (std::size_t i = 0; i < vectors.count; i += step) {
-    const V direction = load(vectors.direction + i), integral = load(vectors.integral + i);
-    const V now = direction * by.step, change = now - load(vectors.step + i);
-    const V total = now + integral * by.integral_gain + change * by.derivative_gain;
+    const Doubles direction = load(vectors.direction + i), integral = load(vectors.integral + i);
+    const Doubles now = direction * by.step, change = now - load(vectors.step + i);
+    const Doubles total = now + integral * by.integral_gain + change * by.derivative_gain;
     store(vectors.weights + i, load(vectors.weights + i) + total);
     store(vectors.step + i, now);
     store(vectors.change + i, change);

@@ -3,7 +3,7 @@
 #include "simd/tier_begin.hpp"
 
 #include "simd/activation.hpp"
-#include "simd/partial.hpp"
+#include "simd/dot.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
@@ -15,21 +15,8 @@ using nn::Output;
 /// Vector `index` of `width`, of which the last holds only `last` values.
 template <std::size_t width, class T>
 inline Vector<T> load_of(const T* row, std::size_t index, std::size_t last) noexcept {
-  return index + 1 < width ? load(row + index * lanes<T>) : load_part(row + index * lanes<T>, last);
-}
-
-/// sum(), but for its last step, which GCC would turn into a slow horizontal instruction.
-template <class V>
-inline Lane<V> lane_total(V values) noexcept {
-  if constexpr (sizeof values > 16) {
-    const auto parts = halves(values);
-    return lane_total(parts.low + parts.high);
-  } else if constexpr (sizeof(Lane<V>) == 4) {
-    values += __builtin_shufflevector(values, values, 2, 3, 2, 3);
-    return (values + __builtin_shufflevector(values, values, 1, 1, 3, 3))[0];
-  } else {
-    return (values + __builtin_shufflevector(values, values, 1, 1))[0];
-  }
+  return index + 1 < width ? load(row + index * lanes<T>)
+                           : load_first(row + index * lanes<T>, last);
 }
 
 /// Computes `count` units, which fill `width` vectors. Several chains of sums hide their latency.
@@ -75,10 +62,10 @@ template <class T>
     // Whole vectors of `in` come straight from the stores that wrote them; parts would wait.
     Vector<T> products{};
     for (std::size_t i = 0; i < layer.inputs; i += lanes<T>) {
-      const auto some = load_part(weights + i, std::min(lanes<T>, layer.inputs - i));
+      const auto some = load_first(weights + i, std::min(lanes<T>, layer.inputs - i));
       products = multiply_add(some, load(in + i), products);
     }
-    const T total = lane_total(products) + weights[layer.inputs];
+    const T total = sum(products) + weights[layer.inputs];
     return store(out, activated(activation, splat(total)));
   }
   for (std::size_t first = 0; first < layer.units; first += 4 * lanes<T>) {
@@ -127,7 +114,7 @@ template <class T>
 inline void write_scaled(T factor, const T* from, std::size_t count, T* to) noexcept {
   std::size_t i = 0;
   for (; i + lanes<T> <= count; i += lanes<T>) store(to + i, load(from + i) * factor);
-  if (i < count) store_part(to + i, load(from + i) * factor, count - i);
+  if (i < count) store_first(to + i, load(from + i) * factor, count - i);
 }
 
 template <class T>
@@ -155,7 +142,7 @@ void jacobian(const nn::Architecture& network, const T* weights, const T* values
     }
     for (std::size_t i = 0; i < layer.inputs; i += lanes<T>) {
       const std::size_t count = std::min(lanes<T>, layer.inputs - i);
-      const auto error = layer.units == 1 ? load_part(from + i, count) * *above : load(below + i);
+      const auto error = layer.units == 1 ? load_first(from + i, count) * *above : load(below + i);
       store(below + i, times_slope(network.activation(), load(in + i), error));
     }
   }

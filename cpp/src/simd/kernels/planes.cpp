@@ -7,7 +7,6 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Floats = Vector<float>;
 constexpr std::size_t width = lanes<float>;
 
 template <class Sample>

@@ -7,8 +7,6 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Floats = Vector<float>;
-using Integers = Vector<std::int32_t>;
 constexpr std::size_t width = lanes<float>;
 
 /// Twice the largest error of an estimate, with room to spare.

@@ -7,19 +7,17 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Integers = Vector<std::int32_t>;
-using Counts = Vector<std::uint32_t>;
 constexpr std::size_t width = lanes<std::int32_t>;
 
 /// Packs `ones >= wanted`, and returns the least count that passed: the same reference serves
 /// every threshold below it.
 inline std::uint32_t pack(std::span<const std::uint32_t> ones, std::uint32_t wanted,
                           std::uint64_t* reference) noexcept {
-  Counts least_excess = ~Counts{};  // counts that fall short wrap round to large values
+  Words least_excess = ~Words{};  // counts that fall short wrap round to large values
   const auto word = [&](const std::uint32_t* from, std::size_t left) {
     std::uint64_t bits = 0;
     for (std::size_t i = 0; i < left; i += width) {
-      const Counts excess = load_up_to(from + i, left - i) - wanted;
+      const Words excess = load_up_to(from + i, left - i) - wanted;
       least_excess = min(least_excess, excess);
       bits |= at_most_bits(Integers{}, Integers(excess)) << i;
     }
