@@ -9,7 +9,13 @@ GRID = {"deltas": np.arange(1, 17) / 8, "levels": [0.3, 0.5, 0.7]}
 
 @pytest.mark.parametrize(
     ("shape", "blur"),
-    [((2, 20, 310), 0), ((2, 100, 310), 0), ((3, 200, 60), 0), ((2, 100, 310), 3)],
+    [
+        ((2, 20, 310), 0),
+        ((2, 100, 310), 0),
+        ((3, 200, 60), 0),
+        ((2, 100, 310), 3),
+        ((2, 100, 200), 8),
+    ],
 )
 def test_noise_is_not_separable(shape, blur):
     verdicts = []

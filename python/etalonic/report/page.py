@@ -1,5 +1,6 @@
 """A document as one HTML file that needs no network."""
 
+import warnings
 from base64 import b64encode
 from io import BytesIO
 
@@ -33,6 +34,8 @@ def write_page(document: Document, path: FilePath) -> None:
 
 def _data_address(figure: Figure) -> str:
     picture = BytesIO()
-    with house_style():
+    with house_style(), warnings.catch_warnings():
+        # The page's text has every name in full, even where the plots' font lacks a letter.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure.savefig(picture, format="png", dpi=130)
     return "data:image/png;base64," + b64encode(picture.getvalue()).decode()
