@@ -111,10 +111,11 @@ Learner::Learner(std::vector<Input> inputs, std::string target, Lags lags,
 Learner::Learner(const Model& trained, const LearnerOptions& options) {
   online::validate(options.online);
   require(!trained.tiles(), "online learning takes rows, not tiles");
-  state_ = std::make_unique<State>(
-      State{{trained.inputs(), trained.features(), false, trained.output(), trained.metadata()},
-            options,
-            {ensemble_of(trained), options.online}});
+  // Named parts: GCC 12 destroys a nested temporary twice if a later initialiser throws.
+  online::Tracker tracker(ensemble_of(trained), options.online);
+  State::Schema schema{trained.inputs(), trained.features(), false, trained.output(),
+                       trained.metadata()};
+  state_ = std::make_unique<State>(State{std::move(schema), options, std::move(tracker)});
 }
 
 Estimate Learner::update(std::span<const double> readings, double result) {
