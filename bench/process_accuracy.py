@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from etalonic import analysis, iei, nn
+from etalonic.analysis.terms import TERMS
 from etalonic.io import read_table
 from etalonic.workflows.dataset import prepare
 from etalonic.workflows.fitting import fit_model
@@ -76,7 +77,7 @@ def plant(data):
 
 
 def defect_table(runs, terms, factors_per_fault=3):
-    """In an engineer's place: each fault's most disturbed channels, and their usual terms."""
+    """In an engineer's place: each fault's most disturbed channels, and the terms they span."""
     factors = {}
     for defect, run in runs.items():
         disturbed = pd.Series({n: (terms[n].words(run[n]) != "optimal").mean() for n in run})
@@ -85,7 +86,8 @@ def defect_table(runs, terms, factors_per_fault=3):
 
     def usual_terms(run, factor):
         shares = pd.Series(terms[factor].words(run[factor])).value_counts(normalize=True)
-        return "/".join(shares.index[shares >= 0.1])
+        usual = [TERMS.index(term) for term in shares.index[shares >= 0.1]]
+        return "/".join(TERMS[min(usual) : max(usual) + 1])
 
     return analysis.DefectTable.from_words(
         {defect: {name: usual_terms(run, name) for name in factors} for defect, run in runs.items()}
