@@ -83,6 +83,8 @@ def test_gaps_and_repeats_are_pointed_out(cli, dryer):
     ("change", "options", "message"),
     [
         (lambda table: table[::-1], (), "'time' runs backward"),
+        (lambda table: table.iloc[[1, 0, *range(2, 99)]][::-1], (), "'time' runs backward"),
+        (lambda table: table, ("--delay", 10**7), "over 4 million readings"),
         (lambda table: table, ("--delay", 900), "no results with complete inputs"),
         (lambda table: table.assign(air=table["air"][:1]), (), "most empty cells are in air"),
         (lambda table: table, ("--lags", 10**30), "lags cannot be"),
@@ -95,3 +97,29 @@ def test_what_cannot_be_tracked_is_refused(cli, dryer, change, options, message)
     assert outcome.status != 0
     assert message in outcome.err
     assert not Path("learner.json").exists()
+
+
+def test_a_learner_may_be_saved_over_itself_and_nothing_else_may(cli, dryer):
+    dryer[:301].to_csv("old.csv", index=False)
+    dryer[301:].to_csv("new.csv", index=False)
+    cli("track", DRYER, *LATE, "-o", "whole.json")
+    cli("track", "old.csv", *LATE, "-o", "learner.json")
+    resume = ("track", "new.csv", *LATE, "--from", "learner.json")
+    assert "will not write over" in cli(*resume, "--predictions", "learner.json").err
+    assert "will not write over" in cli(*resume, "-o", "new.csv").err
+    cli(*resume, "-o", "learner.json")
+    assert Path("learner.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_a_table_sorted_by_its_results_is_pointed_out(cli, dryer):
+    dryer.sort_values("feed").to_csv("sorted.csv", index=False)
+    assert "not in order of time" in cli("track", "sorted.csv", "-t", "feed").out
+    assert "not in order" not in cli("track", DRYER, *LATE).out
+
+
+def test_a_category_that_a_saved_learner_never_saw_is_named(cli, dryer):
+    dryer.assign(crew=np.resize(["a", "b"], len(dryer))).to_csv("old.csv", index=False)
+    dryer[:2].assign(crew=["a", "c"]).to_csv("new.csv", index=False)
+    cli("track", "old.csv", *LATE, "-o", "learner.json")
+    said = cli("track", "new.csv", *LATE, "--from", "learner.json").out
+    assert "New categories of crew, taken as none known: row 3." in said

@@ -8,7 +8,8 @@ from scipy.interpolate import make_smoothing_spline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from etalonic import InputError, load
-from etalonic.nn import MLPRegressor, OnlineRegressor
+from etalonic.iei import ContainerTreeClassifier
+from etalonic.nn import MLPClassifier, MLPRegressor, OnlineRegressor
 
 LAWS = ["descent", "speed_gradient", "kalman", "pid"]
 
@@ -225,3 +226,27 @@ def test_only_a_learner_resumes():
     trained = MLPRegressor(hidden_layer_sizes=(), n_networks=1).fit(*plant(20))
     with pytest.raises(InputError, match="not saved by an online learner"):
         OnlineRegressor.resume(trained.model_)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "delay", "message"),
+    [
+        (MLPClassifier((2,), random_state=0), 0, "one quantity"),
+        (ContainerTreeClassifier(), 0, "not a perceptron"),
+        (MLPRegressor((2,), random_state=0), 10**7, "4 million"),
+    ],
+)
+def test_a_start_that_does_not_suit_is_refused(estimator, delay, message):
+    X, y = np.arange(20.0)[:, None], np.arange(20) // 10
+    with pytest.raises(InputError, match=message):
+        OnlineRegressor(start=estimator.fit(X, y).model_, delay=delay).track(X, y)
+
+
+def test_categories_that_the_first_piece_lacks_are_declared_or_warned_of():
+    text = pd.DataFrame({"mode": ["x"] * 20 + ["z", "y"] * 20})
+    X, y = text.astype("category"), np.r_[np.zeros(20), [5, -5] * 20]
+    learner = OnlineRegressor(random_state=0)
+    pieces = np.r_[learner.track(X[:10], y[:10]), learner.track(X[10:], y[10:])]
+    np.testing.assert_array_equal(pieces, OnlineRegressor(random_state=0).track(text, y))
+    with pytest.warns(UserWarning, match="mode has a new category"):
+        OnlineRegressor().partial_fit(text[:10], y[:10]).track(text[10:], y[10:])

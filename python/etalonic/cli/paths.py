@@ -19,17 +19,20 @@ def guarding_files(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def check_paths(arguments: Mapping[str, object]) -> None:
-    inputs: list[Path] = []
-    outputs: list[Path] = []
+    inputs: list[tuple[str, Path]] = []
+    outputs: list[tuple[str, Path]] = []
     for name, value in arguments.items():
         paths = outputs if name == "report" or name.endswith("output") else inputs
-        paths += [p for p in (value if isinstance(value, list) else [value]) if isinstance(p, Path)]
-    for position, path in enumerate(outputs):
+        values = value if isinstance(value, list) else [value]
+        paths += [(name, path) for path in values if isinstance(path, Path)]
+    for position, (name, path) in enumerate(outputs):
         if path.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+        # A learner may be saved over the file that it goes on from.
+        read = [other for role, other in inputs if (role, name) != ("start", "output")]
+        if path.exists() and any(other.exists() and path.samefile(other) for other in read):
             raise InputError(f"will not write over {path}: this command reads it")
-        if any(path.resolve() == other.resolve() for other in outputs[:position]):
+        if any(path.resolve() == other.resolve() for _, other in outputs[:position]):
             raise InputError(f"{path} is named for two outputs")

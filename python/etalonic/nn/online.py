@@ -1,5 +1,6 @@
 """A regressor that learns from a stream, one sample at a time."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from math import nan
@@ -15,7 +16,7 @@ from etalonic._typing import FilePath, Floats
 from etalonic.errors import InputError
 from etalonic.model import Input, Model, Steps, load
 from etalonic.model.estimator import ModelRegressor, seed_of
-from etalonic.model.rows import as_rows, cells_of, is_table
+from etalonic.model.rows import as_rows, category_of, cells_of, column_keys, is_table
 
 
 @dataclass(eq=False, repr=False)
@@ -80,7 +81,12 @@ class OnlineRegressor(ModelRegressor):
         """Each row's prediction, made before learning from its result in `y`."""
         if not self.__sklearn_is_fitted__():
             self._begin(_inputs_of(X), y)
-        return self._learner.track(as_rows(X, self._inputs), _results(y))[0]
+        rows = as_rows(X, self._inputs)
+        for column, codes in zip(self._inputs, rows.T, strict=True):
+            if column.categories and (codes < 0).any():
+                message = f"{column.name} has a new category, which the learner cannot tell apart"
+                warnings.warn(f"{message}; declare all with a categorical dtype", stacklevel=2)
+        return self._learner.track(rows, _results(y))[0]
 
     def update(self, x: Any, y: float | None = None) -> float:
         """`track` for one sample: a sequence or a dict of readings `x`, and its result, if any."""
@@ -150,7 +156,14 @@ _OPTIONS = [f.name for f in fields(OnlineRegressor) if f.name not in ("start", "
 
 def _inputs_of(X: Any) -> Sequence[Input]:
     if is_table(X):
-        return Steps.learn(X, impute=False).inputs
+        # The first piece of a stream may lack some of the categories that its dtype declares.
+        declared = [getattr(X[key], "cat", None) for key in column_keys(X)]
+        return [
+            column
+            if cat is None
+            else Input(column.name, tuple(sorted(map(category_of, cat.categories))))
+            for column, cat in zip(Steps.learn(X, impute=False).inputs, declared, strict=True)
+        ]
     if np.ndim(X) != 2:
         raise InputError(f"X must have two dimensions, not {np.ndim(X)}")
     return [Input()] * np.shape(X)[1]

@@ -19,7 +19,7 @@ def describe(tracking: Tracking) -> Document:
 
 def _summary(tracking: Tracking) -> Iterator[Block]:
     yield Paragraph(f"Inputs: {listed(tracking.inputs)}.")
-    late = f", each {tracking.delay} rows late" if tracking.delay else ""
+    late = f", with a delay of {tracking.delay}" if tracking.delay else ""
     yield Paragraph(
         f"{tracking.rows} rows brought {tracking.results} results{late}. "
         f"The {tracking.law} law learned from {tracking.learned}."

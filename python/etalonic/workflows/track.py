@@ -11,14 +11,14 @@ import pandas as pd
 from etalonic._core.online import Learner
 from etalonic._typing import FilePath, Flags, Floats, Progress
 from etalonic.errors import InputError
-from etalonic.io.selection import listed
+from etalonic.io.selection import listed, listed_rows
 from etalonic.io.table import Table
 from etalonic.io.writer import write_table
 from etalonic.model import Input, Model, Status, Steps
 from etalonic.workflows.columns import choose_inputs, describe_left_out
 from etalonic.workflows.matching import Matched, match_inputs
 
-_ROWS_AT_A_TIME = 5000
+_ROWS_AT_A_TIME, _TIMES_CHECKED = 5000, 1000
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def track(
     """`options` are parameters of `OnlineRegressor`. `start` is a learner or a trained network."""
     target = table.select_one(target)
     results = table.numbers(target)
-    _check_order(table)
+    disorder = _check_order(table)
     if start:
         learner, matched = _started(start, table, target, options, inputs, ignore)
     else:
@@ -121,7 +121,7 @@ def track(
         gaps=gaps,
         errors=_errors(scored),
         later_errors=_errors(scored.iloc[len(scored) // 2 :]),
-        notes=matched.notes,
+        notes=[*matched.notes, *disorder],
         output=output,
         predictions_output=predictions_output,
         stream=stream,
@@ -166,6 +166,10 @@ def _started(
     matched = match_inputs(steps, table, inputs)
     if target in matched.columns:
         raise InputError(f"{table.source}: {target!r} cannot be both the target and an input")
+    for column, codes in zip(steps.inputs, matched.rows.T, strict=True):
+        if column.categories and len(new := table.rows[codes < 0]):
+            rows = listed_rows(new.tolist())
+            matched.notes.append(f"New categories of {column.name}, taken as none known: {rows}.")
     return learner, matched
 
 
@@ -181,17 +185,23 @@ def _run(
     return tuple(map(np.concatenate, zip(*pieces, strict=True)))  # type: ignore[return-value]
 
 
-def _check_order(table: Table) -> None:
+def _check_order(table: Table) -> list[str]:
     """Historians often list the newest row first, and learning from those would see the future."""
+    notes = []
     for name in (name for name in table.names if table.kind(name) == "date"):
-        cells = pd.Series(table.labels(name)).dropna()
+        cells = pd.Series(table.labels(name)).dropna().drop_duplicates().head(_TIMES_CHECKED)
         with warnings.catch_warnings(action="ignore"):  # pandas remarks on each guessed format
             readings = [pd.to_datetime(cells, "coerce", first, utc=True) for first in (False, True)]
-        times = [t for t in readings if t.notna().all() and t.nunique() > 2]
-        if any(t.is_monotonic_increasing for t in times):
-            return
-        if any(t.is_monotonic_decreasing for t in times):
+        # Shares, since midnight, a change of clocks or a slip of the pen gives a step back.
+        steps = [t.diff()[1:] for t in readings if t.notna().all() and len(t) > 2]
+        backward = [(step < pd.Timedelta(0)).mean() for step in steps]
+        if min(backward, default=1) < 0.1:
+            return []
+        if max(backward, default=0) > 0.9:
             raise InputError(f"{table.source}: {name!r} runs backward; put the oldest row first")
+        if backward and len(cells) > 20:
+            notes.append(f"The rows are not in order of {name}. Out of order, the errors flatter.")
+    return notes
 
 
 def _errors(scored: pd.DataFrame) -> Errors | None:
