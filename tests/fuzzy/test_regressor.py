@@ -172,7 +172,8 @@ def test_the_command_trains_shows_and_saves_rules(cli, tmp_path):
     table = pd.DataFrame(X, columns=["load", "air", "fuel", "dummy"]).assign(heat=y)
     table.to_csv(tmp_path / "t.csv", index=False)
     options = ("--rules", 2, "--folds", 0, "-o", "m.json", "--report", "page.html")
-    assert "applies mostly where" in cli("train", "t.csv", "-t", "heat", *options).out
+    said = cli("train", "t.csv", "-t", "heat", *options).out
+    assert "load:" in said and "air:" not in said  # only load parts the rules
     assert "Memberships against" in (tmp_path / "page.html").read_text()
     model = load(tmp_path / "m.json")
     assert rmse(model.predict(table) - y) < 0.05

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from etalonic._typing import Indices
+import numpy as np
+
+from etalonic._typing import Floats, Indices
 from etalonic.io.selection import listed
 from etalonic.report.document import Block, Heading, Paragraph, Plot, Table, cell_text
 
@@ -27,11 +29,12 @@ def plot_rules(estimator: NeuroFuzzyRegressor, X: Any) -> Iterator[Block]:
 def list_rules(estimator: NeuroFuzzyRegressor, names: Sequence[str]) -> Iterator[Block]:
     """Where each rule applies, what it uses and its error. `names` are those of the inputs."""
     yield Heading("Rules")
+    spans = np.ptp([end for rule in estimator.rules_ for end in (rule.low, rule.high)], axis=0)
     rows = [
         [
             str(rule.name),
             f"{rule.share:.0%}",
-            _where(rule, estimator.region_inputs_, names) or "everywhere",
+            _where(rule, estimator.region_inputs_, spans, names) or "everywhere",
             listed([names[j] for j in rule.inputs]) if len(rule.inputs) else "nothing: a constant",
             ", ".join(map(cell_text, rule.rmse)),
         ]
@@ -46,9 +49,9 @@ def input_names(estimator: NeuroFuzzyRegressor, X: Any) -> list[str]:
     return [str(name) for name in getattr(X, "columns", estimator.model_.steps.feature_names)]
 
 
-def _where(rule: Rule, columns: Indices, names: Sequence[str]) -> str:
-    # A category that may be present or not says nothing.
-    telling = [j for j in columns if (rule.low[j], rule.high[j]) != (0, 1)] or list(columns)
+def _where(rule: Rule, columns: Indices, spans: Floats, names: Sequence[str]) -> str:
+    # An input that runs over most of its range says nothing.
+    telling = [j for j in columns if rule.high[j] - rule.low[j] < 0.8 * spans[j]] or columns[:1]
     return "; ".join(_condition(rule, j, names[j]) for j in telling[:_MOST_CONDITIONS])
 
 
