@@ -13,6 +13,7 @@ from etalonic.errors import InputError
     [
         "Low reduced OPTIMAL raised high",
         "НЗК ПНЖ ОПТ ПВШ ВСК",
+        "HЗK ПHЖ OПT ПBШ BCK",  # with Latin lookalikes
         "низкая пониженное оптимальный повышенная высокое",
         "низький знижена оптимальне підвищений висока",
     ],
@@ -85,3 +86,13 @@ def test_a_stray_factor_among_many_is_never_defect_free():
     strays = np.concatenate([np.eye(20) * reach for reach in (1, -1, 5, -50)])
     assert model.predict(np.zeros((1, 20)))[0] == "D0"
     assert "D0" not in model.predict(strays).tolist()
+
+
+def test_low_and_high_stay_true_however_far_a_reading_goes():
+    table = DefectTable.from_words({"a": {"f": "high", "g": "low"}, "b": {"g": "high"}})
+    terms = {"f": Terms(1, 2, 4, 8, 16), "g": Terms.from_limits(-1, 1)}
+    model = learn_diagnosis(table, terms).model
+    rows = [[[16 + far, -1 - far], [4, 1 + far]] for far in (0, 50, 1e30)]
+    for far in rows:
+        assert model.predict(far).tolist() == ["a", "b"]
+        assert model.scores(far) == pytest.approx(model.scores(rows[0]))

@@ -78,3 +78,8 @@ def test_bad_arguments():
         choose_reference(X, X, "best")
     with pytest.raises(InputError, match="finite"):
         choose_reference([1, 2, np.nan], [1, 2, 3], "minimum")
+
+
+def test_rounding_does_not_move_an_optimum_off_the_end():
+    x = np.arange(8.0)
+    assert choose_reference(x, 0.1 * x**2, "minimum", curve="quartic").reference is None

@@ -60,3 +60,16 @@ def test_an_empty_reading_leaves_the_product_ungraded_and_a_wild_one_is_named():
 def test_a_bad_indicator_is_named(arguments, message):
     with pytest.raises(InputError, match=f"^ash: .*{message}"):
         Indicator("ash", **arguments)
+
+
+@pytest.mark.parametrize(("base", "reading"), [(30, 0.28), (0.3, 28)])
+def test_percentages_are_not_compared_with_shares(base, reading):
+    with pytest.raises(InputError, match=r"gluten: .* 30% is read as 0\.3"):
+        Specification([Indicator("gluten", "higher", base)]).assess([[reading]])
+    meant = Specification([Indicator("gluten", "higher", base, span=(0, 40))])
+    assert meant.assess([[reading]]).scores.gluten[0] == pytest.approx(reading / 40)
+
+
+def test_grades_that_no_product_can_reach_are_refused():
+    with pytest.raises(InputError, match=r"no level passes 1\.33"):
+        Specification(FLOUR.indicators, {"first": 85}).assess([[30, 0.5, 13]])

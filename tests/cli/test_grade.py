@@ -22,7 +22,7 @@ def test_the_flour_network_is_27_10_1_and_predicts_raw_tables(cli):
 
 
 def test_without_a_target_the_network_learns_the_quality_level(cli):
-    cli("grade", FLOURS, *SPEC, "--tied", "--folds", 0, "-o", "m")
+    cli("grade", FLOURS, *SPEC, "--tied", "--ignore", "score", "--folds", 0, "-o", "m")
     assert "Network" not in cli("grade", TODAY, *SPEC, "--levels", "levels.csv").out
     levels = pd.read_csv("levels.csv")
     assert levels["sample"][0] == "F-241"
@@ -67,6 +67,7 @@ def test_doubtful_rows_are_named_and_the_page_keeps_text_as_text(cli):
         ((FLOURS, "-t", "grade", "--tied"), "--tied needs"),
         ((FLOURS, "-t", "grade", "--levels", "x.csv"), "--levels needs"),
         ((FLOURS, "-t", "score", "--screened"), "--screened needs"),
+        ((FLOURS, *SPEC, "--ignore", "1-last", "-o", "m"), "no column is left"),
         ((TODAY, *SPEC, "-o", "m"), "needs 10 graded rows, not 6"),
         ((FOLDER.parent / "tables" / "baking.csv", *SPEC), "lacks the columns 'wet gluten'"),
     ],
@@ -76,3 +77,9 @@ def test_refusals(cli, arguments, message):
     assert outcome.status == 1
     assert message in outcome.err
     assert not list(Path().iterdir())
+
+
+def test_a_range_that_speaks_against_a_class_is_marked(cli):
+    table = pd.DataFrame({"ash": [0.4, 0.5, 0.7, 0.8] * 5, "kind": ["a", "a", "b", "b"] * 5})
+    table.to_csv("t.csv", index=False)
+    assert "for a: ash < 0.6, not ash >= 0.6." in cli("grade", "t.csv", "-t", "kind").out

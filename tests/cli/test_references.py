@@ -63,6 +63,7 @@ def test_terms_come_from_limits_first_and_then_from_the_table(cli):
         (OVENS[:3], "and --against"),
         ((*OVENS, "--exclude", "99"), "no data in row 99"),
         ((*OVENS, "--exclude", "rack"), "takes row numbers"),
+        ((*OVENS, "--ignore", "gas"), "drop --ignore"),
         ((*OVENS, "-o", "m"), "need --defects"),
         ((OVENS[0], *DEFECTS), "no column 'dough moisture'"),
     ],
@@ -79,3 +80,8 @@ def test_the_audit_sees_neither_copies_nor_drift_where_there_are_none(cli):
     assert cli("references", "t.csv", "--json").json["audit"]["drift"] == {}
     curve = ("--maximum", "taste", "--against", "aroma", "--json")
     assert cli("references", "t.csv", *curve).json["audit"]["duplicates"] == []
+
+
+def test_close_terms_are_shown_apart(cli):
+    Path("limits.csv").write_text("factor,low,high\npressure,1013,1014\n")
+    assert "1013.25" in cli("references", "--limits", "limits.csv").out

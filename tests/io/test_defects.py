@@ -74,3 +74,13 @@ def test_a_row_called_normal_and_a_column_of_remarks(saved):
     table = read_defects(saved(text))
     assert (table.names, table.factors) == (["normal", "burnt", "raw"], ["heat"])
     assert table.notes == ["Columns without terms, left out: cure."]
+
+
+def test_a_defect_may_take_several_columns_when_factors_are_in_rows(saved):
+    table = read_defects(saved("factor,raw,raw\nheat,low,-\ntime,-,low\n"), ["heat", "time"])
+    assert table.names == ["D0", "raw", "raw"]
+
+
+def test_dashes_do_not_make_a_column_of_remarks_a_factor(saved):
+    table = read_defects(saved("defect,heat,remark\nburnt,high,-\nraw,low,-\n"), ["heat"])
+    assert table.factors == ["heat"]

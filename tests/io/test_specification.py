@@ -124,3 +124,8 @@ def test_remarks_in_a_sheet_are_passed_over_with_a_note(read):
     found = read("№,indicator,unit,better,base\n1,ash,%,lower,0.5\n2,fat,%,Lower.,2\n", "spec.csv")
     assert weights(found) == {"ash": 0.5, "fat": 0.5}
     assert found.notes[0].endswith("not read: №, unit.")
+
+
+def test_one_percent_sign_serves_both_ends_of_a_range(read):
+    better = read("indicators: {moisture: {better: 13-14.5%}}").indicators[0].better
+    assert better == pytest.approx((0.13, 0.145))

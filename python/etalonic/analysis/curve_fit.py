@@ -18,7 +18,8 @@ class CurveFit:
         squares = (y - self._at(x)) ** 2
         self.correlation = float(np.sqrt(max(1 - squares.mean() / y.var(), 0)))
         self.blame: Floats = squares / np.maximum(1 - (basis**2).sum(axis=1), 1e-9)
-        self._deviation = np.sqrt(squares.sum() / (len(x) - degree - 1))
+        # Even an exact fit has the error of its rounding.
+        self._deviation = max(np.sqrt(squares.sum() / (len(x) - degree - 1)), 1e-9 * np.ptp(y))
 
     def extremum(self, sign: int) -> tuple[float, float] | None:
         """The greatest value of `sign` times the curve, unless it lies at an end."""

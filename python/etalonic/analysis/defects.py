@@ -13,8 +13,8 @@ from etalonic.errors import InputError
 
 DEFECT_FREE = "D0"
 MAX_ROWS, MAX_FACTORS = 200, 100
+DASHES = ("-", "–", "—")
 
-_UNSTATED = re.compile("[-–—]?")
 _ANY = re.compile(r"\*|any|люб(ой|ая|ое|ые)|будь-як(ий|а|е|і)", re.IGNORECASE)
 _OR = re.compile(r"[/,;]| (?:or|или|або|чи) ", re.IGNORECASE)
 _ONLY_OPTIMAL = np.arange(len(TERMS)) == OPTIMAL
@@ -23,7 +23,7 @@ _FARTHEST = 1.5  # terms: a neighbouring term is a near miss, and the next is so
 
 def terms_in(cell: str) -> list[int] | None:
     """The terms that a cell allows, or None if it says something else."""
-    if _UNSTATED.fullmatch(cell.strip()):
+    if cell.strip() in ("", *DASHES):
         return [OPTIMAL]
     if _ANY.fullmatch(cell.strip()):
         return list(range(len(TERMS)))

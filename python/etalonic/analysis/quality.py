@@ -142,6 +142,8 @@ class Specification:
         rows = Steps([Input(name) for name in names]).encode(X)
         index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(rows))
         columns = list(zip(self.indicators, rows.T, strict=True))
+        for indicator, column in columns:
+            _check_percent(indicator, column)
         scores = pd.DataFrame({i.name: i.score(column) for i, column in columns}, index)
         base = np.array([indicator.score(indicator.standard) for indicator in self.indicators])
         weights = np.array([indicator.weight for indicator in self.indicators], float)
@@ -154,6 +156,8 @@ class Specification:
         # Rounding lets a product exactly on a grade's border reach that grade.
         products[LEVEL] = (mean(scores) / mean(base)).round(12)
         if self.grades:
+            if min(self.grades.values()) > (most := round(1 / mean(base), 12)):
+                raise InputError(f"no level passes {most:.3g}, so none has a grade; 85% is 0.85")
             products[GRADE] = self._grades(products[LEVEL].to_numpy())
         losses = np.nan_to_num((base - scores.to_numpy()) * weights)
         weakest = np.array(names, object)[losses.argmax(axis=1)]
@@ -175,3 +179,14 @@ class Specification:
         grades = np.array([BELOW_EVERY_GRADE, *rising], object)[reached]
         grades[np.isnan(levels)] = None
         return grades
+
+
+def _check_percent(indicator: Indicator, readings: Floats) -> None:
+    """Percentages on one side and shares on the other would grade every product alike."""
+    usual, base = pd.Series(readings).median(), indicator.standard
+    intended = indicator.span and indicator.span[0] <= usual <= indicator.span[1]
+    if not intended and (30 * usual < base < 300 * usual or 30 * base < usual < 300 * base):
+        raise InputError(
+            f"{indicator.name}: readings of about {usual:g} do not suit the base {base:g}. "
+            "Note that 30% is read as 0.3; if both are right, give a span that holds both"
+        )

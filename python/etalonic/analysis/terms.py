@@ -16,12 +16,12 @@ TERMS = ("low", "reduced", "optimal", "raised", "high")
 OPTIMAL = TERMS.index("optimal")
 
 _ENDING = "[а-яії]{0,4}"
-_WORDS = (  # English, the abbreviation, Russian and Ukrainian
-    f"low|нзк|низь?к{_ENDING}",
-    f"reduced|lowered|decreased|пнж|(по|с|з)нижен{_ENDING}",
-    f"optimal|optimum|normal|опт|оптимум|норма|(опти|нор)мальн{_ENDING}",
-    f"raised|elevated|increased|пвш|(повышен|підвищен){_ENDING}",
-    f"high|вск|в[ыи]сок{_ENDING}",
+_WORDS = (  # English, the abbreviation (also in Latin lookalikes), Russian and Ukrainian
+    f"low|[нh]з[кk]|низь?к{_ENDING}",
+    f"reduced|lowered|decreased|п[нh]ж|(по|с|з)нижен{_ENDING}",
+    f"optimal|optimum|normal|[оo]п[тt]|оптимум|норма|(опти|нор)мальн{_ENDING}",
+    f"raised|elevated|increased|п[вb]ш|(повышен|підвищен){_ENDING}",
+    f"high|[вb][сc][кk]|в[ыи]сок{_ENDING}",
 )
 _TAIL_PERCENT = 1
 _DEVIATIONS_PER_TERM = 4  # so "optimal" gives way at a control chart's warning limits

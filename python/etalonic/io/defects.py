@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from etalonic._typing import FilePath
-from etalonic.analysis.defects import MAX_ROWS, DefectTable, terms_in
+from etalonic.analysis.defects import DASHES, MAX_ROWS, DefectTable, terms_in
 from etalonic.analysis.terms import TERMS
 from etalonic.errors import InputError
 from etalonic.io.cells import label_key, name_key
@@ -30,11 +30,14 @@ def read_defects(path: FilePath, factors: Collection[str] = ()) -> DefectTable:
     known = {name_key(factor): factor for factor in factors}
     cells = pd.DataFrame({name: table.labels(name, exact=True) for name in table.names}, table.rows)
     with naming(path):
-        title, worded = _layout(cells, known)
+        title, worded = _layout(cells.mask(cells.isin(DASHES)), known)
         if cells[title].isna().any():
             raise InputError(f"row {cells[title].isna().idxmax()} has no name in {title!r}")
         names = cells[title].groupby(cells[title].map(label_key)).transform("first")
-        words = cells[worded].set_axis(names)
+        # The reader tells repeated headings apart by their column's number.
+        headings = {n: n.removesuffix(f" ({k})") for k, n in enumerate(table.names, 1)}
+        repeats = {name: first for name, first in headings.items() if first in headings}
+        words = cells[worded].set_axis(names).rename(columns=repeats)
         if not known.keys() & map(name_key, worded) and known.keys() & map(name_key, names):
             words = words.T
         words = words.rename(columns=lambda name: known.get(name_key(name), name))

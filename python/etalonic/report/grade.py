@@ -1,6 +1,7 @@
 """What `etalonic grade` says."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import pandas as pd
 
@@ -69,8 +70,10 @@ def _screening(screening: Screening, against: str | None) -> Iterator[Block]:
     if not any(screening.informative.values()):
         yield Notice(f"No range is informative ({rule}) for any class.")
     else:
-        for name, features in screening.informative.items():
-            yield Paragraph(f"Informative for {name}: {listed(features) or 'nothing'}.")
+        for (name, features), r in zip(screening.informative.items(), screening.r.T, strict=True):
+            negative = set(compress(screening.features, r < 0))
+            signs = [f"not {feature}" if feature in negative else feature for feature in features]
+            yield Paragraph(f"Informative for {name}: {listed(signs) or 'nothing'}.")
     yield _links(screening, _LINKS_SHOWN, "The strongest links of each class")
     if screening.uncovered:
         counts = [f"{name} ({count})" for name, count in screening.uncovered.items()]

@@ -3,12 +3,22 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from etalonic._typing import Floats
 from etalonic.analysis.diagnosis import Diagnosis
 from etalonic.analysis.objective import Objective
 from etalonic.analysis.terms import TERMS
 from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
-from etalonic.report.document import Block, Document, Heading, Notice, Paragraph, Plot, Table
+from etalonic.report.document import (
+    Block,
+    Document,
+    Heading,
+    Notice,
+    Paragraph,
+    Plot,
+    Table,
+    cell_text,
+)
 from etalonic.workflows.curves import Curves
 from etalonic.workflows.references import References
 
@@ -26,7 +36,7 @@ def _summary(result: References) -> Iterator[Block]:
     if result.terms:
         yield Heading("Linguistic terms")
         rows = [
-            [name, *terms.peaks, "data" if name in result.from_data else "limits"]
+            [name, *_apart(terms.peaks), "data" if name in result.from_data else "limits"]
             for name, terms in result.terms.items()
         ]
         yield Table(["factor", *TERMS, "from"], rows, "Where each term is wholly true")
@@ -34,6 +44,12 @@ def _summary(result: References) -> Iterator[Block]:
         yield from _diagnosis(result, result.diagnosis)
     if result.audit:
         yield from describe_audit(result.audit)
+
+
+def _apart(peaks: Floats) -> list[object]:
+    """With more digits, where the usual four would make two terms look the same."""
+    distinct = len(set(map(cell_text, peaks))) == len(peaks)
+    return [peak if distinct else f"{peak:.8g}" for peak in peaks]
 
 
 def _curves(curves: Curves) -> Iterator[Block]:

@@ -11,11 +11,12 @@ from etalonic.analysis.screening import Screening, screen
 from etalonic.analysis.training_set import Audit
 from etalonic.errors import InputError
 from etalonic.io.table import Table
+from etalonic.io.writer import write_beside
 from etalonic.model import Model
+from etalonic.workflows.columns import choose_inputs
 from etalonic.workflows.dataset import Dataset, prepare
 from etalonic.workflows.fitting import with_numbered_classes
 from etalonic.workflows.grading_network import GradingNetwork
-from etalonic.workflows.predict import write_beside
 from etalonic.workflows.validation import Validation, validate
 
 _ROWS_TO_LEARN_FROM = 10
@@ -85,7 +86,10 @@ def grade(
         data = prepare(table, [table.select_one(target)], indicators, ignore, group)
     else:
         assert quality is not None
-        data = _levels_to_learn(table, readings.drop(columns=table.select(ignore or ())), quality)
+        inputs, _ = choose_inputs(table, indicators, ignore, ())
+        levels = quality.products[[LEVEL]].dropna()
+        graded = readings.loc[levels.index, inputs]
+        data = Dataset(graded, levels, "quantities", "", None, {}, table.notes)
     ranges = {name: own for name, own in specification.ranges.items() if name in data.inputs}
     notes = list(data.notes)
     if unused := [name for name in specification.ranges if name not in ranges]:
@@ -130,11 +134,6 @@ def _respelled(specification: Specification, table: Table) -> Specification:
     )
     indicators = [replace(indicator, name=name) for indicator, name in pairs]
     return replace(specification, indicators=indicators, ranges=dict(ranges))
-
-
-def _levels_to_learn(table: Table, readings: pd.DataFrame, quality: Quality) -> Dataset:
-    levels = quality.products[[LEVEL]].dropna()
-    return Dataset(readings.loc[levels.index], levels, "quantities", "", None, {}, table.notes)
 
 
 def _classes(data: Dataset, quality: Quality | None) -> pd.Series | None:

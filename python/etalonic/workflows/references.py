@@ -29,7 +29,6 @@ class References:
     Attributes:
         from_data: The factors whose terms come from the table, and not from limits.
         diagnosed: How many rows of the table get each diagnosis.
-        audit: Of the table, or else of the simulated training set.
     """
 
     curves: Curves | None
@@ -59,6 +58,7 @@ def references(
         (table is None and not limits, "give a table of observed situations, or --limits"),
         (table is None and (search or normal), "a curve and --normal need a table"),
         ((output or set_output) and not defects, "-o and --training-set need --defects"),
+        (ignore and (search or defects), "a curve and --defects name their columns; drop --ignore"),
     ):
         if lacking:
             raise InputError(message)
@@ -86,16 +86,12 @@ def references(
     if words:
         terms = {factor: terms[factor] for factor in words.factors}
 
-    diagnosis = learn_diagnosis(words, terms, n_jobs=-1) if words else None
+    diagnosis = learn_diagnosis(words, terms) if words else None
     if diagnosis and set_output:
         write_table(diagnosis.to_frame().fillna(UNKNOWN), set_output)
     if diagnosis and output:
         diagnosis.model.save(output)
-    findings = None
-    if table and not observed.empty:
-        findings = _audit_table(table, observed, curves.by if curves else None)
-    elif diagnosis:
-        findings = _audit_simulated(diagnosis)
+    findings = _audit_table(table, observed, search) if table and not observed.empty else None
     return References(
         curves=curves,
         terms=terms,
@@ -131,8 +127,9 @@ def _diagnosed(diagnosis: Diagnosis | None, observed: pd.DataFrame) -> dict[str,
     )
 
 
-def _audit_table(table: Table, observed: pd.DataFrame, by: str | None) -> Audit:
+def _audit_table(table: Table, observed: pd.DataFrame, search: Search | None) -> Audit:
     """Groups count as classes. Rows are copies only if they agree in the unused columns too."""
+    by = table.select_one(search.by) if search and search.by else None
     groups = table.to_frame([by]).loc[observed.index] if by else None
     found = audit(observed, groups, classes=bool(by))
     if found.duplicates:
@@ -141,9 +138,3 @@ def _audit_table(table: Table, observed: pd.DataFrame, by: str | None) -> Audit:
         copies = set(cells.index[cells.drop(columns=named).duplicated()])
         found = replace(found, duplicates=[row for row in found.duplicates if row in copies])
     return replace(found, conflicts=[])
-
-
-def _audit_simulated(diagnosis: Diagnosis) -> Audit:
-    """Extreme situations, and more defect-free ones than any other, are there on purpose."""
-    faulty = diagnosis.defects.notna() & (diagnosis.defects != diagnosis.table.defect_free)
-    return replace(audit(diagnosis.situations[faulty], diagnosis.defects[faulty]), outliers=[])

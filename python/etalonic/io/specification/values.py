@@ -23,7 +23,9 @@ def number(node: Node, what: str) -> float:
     if (value := parse_number(text)) is None:
         raise InputError(f"{what} must be a number, not {text!r:.40}")
     if "," in text and is_ambiguous(text):
-        raise InputError(f"{what}: the comma in {text} may set off decimals or thousands")
+        raise InputError(
+            f"{what}: the comma in {text} may set off decimals or thousands; use a point, or none"
+        )
     return value
 
 
@@ -34,7 +36,8 @@ def interval(node: Node, what: str) -> tuple[float, float]:
     if is_date(text):
         raise InputError(f"{what} is the date {text}; so that it stays a range, type it as 5 to 7")
     if found := _BETWEEN.fullmatch(text):
-        ends = list(found.groups())
+        first, last = found.groups()
+        ends = [first + "%" * (last.endswith("%") and "%" not in first), last]
     if len(ends) != 2:
         raise InputError(f"{what} must be a range such as 13-14.5, not {node!r:.40}")
     low, high = (number(end, what) for end in ends)
