@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.datasets import make_moons
+from sklearn.datasets import load_digits, make_moons
 from sklearn.linear_model import LogisticRegression
 
 import etalonic
@@ -70,3 +70,24 @@ def test_unsuitable_classes_are_refused_and_the_fit_is_kept():
         fitted.fit(X * np.nan, NAMES[y])
     assert_array_equal(fitted.predict_proba(X), before)
     assert_array_equal(fitted.classes_, [0, 1])
+
+
+def test_partial_fit_learns_one_row_at_a_time_from_nothing():
+    digits, labels = load_digits(return_X_y=True)
+    learner = MLPClassifier(n_networks=1, random_state=0)
+    for row in range(500):
+        learner.partial_fit(digits[[row]], labels[[row]], classes=range(10))
+    assert learner.score(digits[500:], labels[500:]) > 0.75
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("option", [{"learning_rate": "invscaling"}, {"n_iter_no_change": np.inf}])
+def test_options_that_change_nothing_for_adam_in_scikit_learn_change_nothing(option):
+    def losses(**options):
+        return (
+            MLPClassifier(solver="adam", max_iter=9, random_state=0, **options)
+            .fit(X, y)
+            .loss_curve_
+        )
+
+    assert losses(**option) == losses()

@@ -162,3 +162,17 @@ def test_a_missing_value_is_located():
     rows[17, 3] = np.nan
     with pytest.raises(InputError, match="row 17, column 3"):
         MLPRegressor().fit(rows, y)
+
+
+def test_repeated_scans_of_each_specimen_do_not_make_it_worse_than_ridge():
+    gaps = []
+    for rng in map(np.random.default_rng, range(3)):
+        specimens = rng.normal(size=(500, 10))
+        results = specimens[:, :2].sum(1) + rng.normal(size=500)
+        scans = specimens[:50].repeat(3, 0) + rng.normal(0, 0.05, (150, 10))
+        ours, ridge = (
+            e.fit(scans, results[:50].repeat(3)).score(specimens[50:], results[50:])
+            for e in (MLPRegressor(random_state=0), RidgeCV())
+        )
+        gaps.append(ours - ridge)
+    assert np.mean(gaps) > -0.03

@@ -87,7 +87,7 @@ void blend(std::vector<Candidate>& candidates, std::size_t first, std::size_t en
 
 std::vector<Candidate> try_out(const Problem& problem, const Options& options,
                                Options& tuned_options, const Execution& execution) {
-  const Folds folds = make_folds(problem.sample.rows, Random(options.seed));
+  const Folds folds = make_folds(problem, Random(options.seed));
   const Dataset& data = problem.data;
   const std::size_t rows = problem.sample.rows.size();
   const Architecture shape =

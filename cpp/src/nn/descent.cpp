@@ -79,7 +79,7 @@ void descend(Run<T>& run) {
   [[maybe_unused]] const FlushedUnderflow flushed;
   for (Patience patience(options);;) {
     if (options.shuffle && batch_size < rows) run.random.shuffle(std::span(run.rows));
-    if (plan.schedule == Schedule::invscaling) {
+    if (plan.schedule == Schedule::invscaling && !adam) {
       rate = plan.rate / std::pow(double(history.rows_seen + 1), options.power_t);
     }
     double loss = 0;

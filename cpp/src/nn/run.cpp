@@ -12,8 +12,11 @@ namespace {
 template <class T>
 void set_base_rates(const Problem& problem, const Architecture& network, T* weights) {
   const Layer& last = network.layers().back();
+  // A class that these rows lack may come in the next call, so it is only as rare as they can show.
+  const double least = 0.5 / (problem.moments.rows + 1);
   for (std::size_t unit = 0; unit < last.units; ++unit) {
-    const double share = std::clamp(problem.moments.means[network.inputs() + unit], 1e-6, 1 - 1e-6);
+    const double share =
+        std::clamp(problem.moments.means[network.inputs() + unit], least, 1 - least);
     const double odds = network.output() == Output::softmax    ? share * double(last.units)
                         : network.output() == Output::logistic ? share / (1 - share)
                                                                : 1;
@@ -22,6 +25,7 @@ void set_base_rates(const Problem& problem, const Architecture& network, T* weig
 }
 
 /// Glorot's uniform start. A column that never varies starts at zero, where it has no gradient.
+/// One row cannot tell which those are.
 std::vector<double> initial_weights(const Problem& problem, const Architecture& network,
                                     Random& random) {
   std::vector<double> weights;
@@ -34,7 +38,7 @@ std::vector<double> initial_weights(const Problem& problem, const Architecture& 
   set_base_rates(problem, network, weights.data());
   const std::vector<double>& variances = problem.moments.variances;
   const Layer &first = network.layers().front(), &last = network.layers().back();
-  for (std::size_t input = 0; input < first.inputs; ++input) {
+  for (std::size_t input = 0; input < first.inputs && problem.sample.rows.size() > 1; ++input) {
     if (variances[input] == 0) std::fill_n(&weights[first.weight(input, 0)], first.units, 0);
   }
   for (std::size_t unit = 0; unit < last.units; ++unit) {

@@ -9,11 +9,30 @@ double target_of(const Dataset& data, std::size_t row, std::size_t output) {
                  : std::get<0>(data.targets)(row, output);
 }
 
+/// Adjacent rows with the same quantities are likely one specimen measured again. They stay
+/// together, or a network that learns them by heart would seem to predict them.
+std::vector<std::uint32_t> shuffled_specimens(const Dataset& data, Rows rows, Random random) {
+  const std::size_t most = predicts_quantities(data.output) ? rows.size() / 20 : 1;
+  const auto targets = [&](std::uint32_t row) { return std::get<0>(data.targets).row(row); };
+  std::vector<Rows> specimens;
+  for (Rows left = rows; !left.empty(); left = left.subspan(specimens.back().size())) {
+    std::size_t count = 1;
+    while (count < std::min(most, left.size()) &&
+           std::ranges::equal(targets(left[0]), targets(left[count])))
+      ++count;
+    specimens.push_back(left.first(count));
+  }
+  random.shuffle(std::span(specimens));
+  std::vector<std::uint32_t> order;
+  for (const Rows specimen : specimens) order.insert(order.end(), specimen.begin(), specimen.end());
+  return order;
+}
+
 }  // namespace
 
-Folds make_folds(Rows rows, Random random) {
-  std::vector<std::uint32_t> order(rows.begin(), rows.end());
-  random.shuffle(std::span(order));
+Folds make_folds(const Problem& problem, Random random) {
+  const Rows rows = problem.sample.rows;
+  const std::vector<std::uint32_t> order = shuffled_specimens(problem.data, rows, random);
   const std::size_t parts = std::min<std::size_t>(rows.size() < 100 ? 10 : 5, rows.size());
   Folds folds;
   for (std::size_t first = 0; first < std::min<std::size_t>(300, rows.size());) {

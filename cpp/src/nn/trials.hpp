@@ -11,7 +11,7 @@ struct Fold {
 using Folds = std::vector<Fold>;
 
 /// As many folds of a cross-validation as it takes to hold out a few hundred rows.
-Folds make_folds(Rows rows, Random random);
+Folds make_folds(const Problem& problem, Random random);
 
 /// Trains a network for each fold by this plan.
 void train_on_folds(Team& team, const Problem& problem, const Plan& plan, const Folds& folds,

@@ -142,6 +142,8 @@ class Perceptron(FittedNetworks):
         options = {k: v for k, v in given if not (isinstance(v, str) and v == "auto")}
         if isinstance(self.hidden_layer_sizes, Integral):
             options["hidden_layer_sizes"] = [self.hidden_layer_sizes]
+        if self.n_iter_no_change == np.inf:
+            options["n_iter_no_change"] = 2**62
         return options | {
             "seed": seed_of(self.random_state),
             "connections": _masks(self.connections),

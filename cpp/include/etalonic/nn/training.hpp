@@ -18,7 +18,7 @@ enum class Solver { lm, lbfgs, adam, sgd };
 /// How the learning rate of Adam and SGD moves from epoch to epoch.
 enum class Schedule {
   constant,
-  invscaling,  ///< Divided by (rows seen + 1) ^ power_t.
+  invscaling,  ///< Divided by (rows seen + 1) ^ power_t. Adam ignores it.
   adaptive,    ///< Divided by 5 whenever progress stalls.
   cosine,      ///< A short rise, then a fall to zero at max_iter.
 };
