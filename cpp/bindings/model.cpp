@@ -169,12 +169,19 @@ void bind_model(py::module_ module) {
   bind_schema(module);
   using Released = py::call_guard<py::gil_scoped_release>;
   const auto to_json = [](const Model& model) {
-    return py::bytes(without_gil([&] { return model.to_json(); }));
+    return py::bytes(without_gil([&] { return model.to_json(execution(1)); }));
+  };
+  const auto from_json = [](std::string_view text) { return Model::from_json(text, execution(1)); };
+  const auto load = [](const std::filesystem::path& path) {
+    return Model::load(path, execution(1));
+  };
+  const auto save = [](const Model& model, const std::filesystem::path& path) {
+    model.save(path, execution(1));
   };
   py::class_<Model> model_class(module, "Model");
-  model_class.def_static("load", Model::load, Released())
-      .def_static("from_json", Model::from_json, Released())
-      .def("save", &Model::save, Released())
+  model_class.def_static("load", load, Released())
+      .def_static("from_json", from_json, Released())
+      .def("save", save, Released())
       .def("to_json", to_json)
       .def(py::pickle(to_json, [](const py::bytes& text) { return Model::from_json(text); }))
       .def_property_readonly("kind", &Model::kind)

@@ -118,3 +118,12 @@ TEST(model_loader_survives_any_number_in_any_place) {
   }
   CHECK(accepted > 0 && accepted < tried);
 }
+
+TEST(model_files_of_many_numbers_can_be_cancelled) {
+  const nn::Network network{nn::Architecture({400, 400}), std::vector<double>(401 * 400)};
+  const Model model =
+      make_model(nn::Ensemble({network}, nn::Scaling::none(400), nn::Scaling::none(400)));
+  const Execution cancelled{.progress = [](double) { throw InputError("cancelled"); }};
+  CHECK_REFUSED("cancelled", model.to_json(cancelled));
+  CHECK_REFUSED("cancelled", Model::from_json(model.to_json(), cancelled));
+}

@@ -109,7 +109,7 @@ def test_no_changed_byte_goes_unnoticed(mirror, path):
         ("", "the file is empty"),
         ("a,b\n1,2\n", "not an etalonic model"),
         ('{"weights": [1]}', "not an etalonic model"),
-        ('["etalonic-model"]', "must be an object"),
+        ('["etalonic-model"]', "not an etalonic model"),
         (START, "broken or cut short at byte 40"),
         (START + '"a":' + "[" * 10**5, "nested too deeply"),
         (START + '"a":[1,"b"]}', "mixes numbers"),
@@ -206,3 +206,9 @@ def test_loading_and_predicting_need_only_numpy():
         print(*{"sklearn", "pandas", "scipy", "matplotlib"} & set(sys.modules))
     """
     assert run_python(code, SAVED / "forest_with_steps.json").strip() == ""
+
+
+def test_the_format_may_be_named_late_as_when_a_database_sorts_the_keys(mirror, path):
+    model = mirror(400, features=[{"input": index} for index in range(400)])
+    path.write_text(json.dumps(json.loads(model.to_json()), sort_keys=True))
+    assert load(path).to_json() == model.to_json()

@@ -1,4 +1,5 @@
 import inspect
+import json
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -184,3 +185,12 @@ def test_predict_is_like_any_method(mirror):
     assert pickle.loads(pickle.dumps(mirror(1).predict, protocol=0))(X=[[2]]) == 2
     assert list(inspect.signature(Model.predict).parameters) == ["self", "X", "n_jobs"]
     assert "matched by name" in Model.predict.__doc__
+
+
+def test_a_score_that_overflows_is_no_prediction(document):
+    counts = document(1)
+    counts["predictor"]["output"] = "exponential"
+    model = Model.from_json(json.dumps(counts))
+    assert model.assess([[1.0], [1e4]]).status.tolist() == [Status.OK, Status.UNUSABLE]
+    with pytest.raises(InputError, match="too large"):
+        model.predict(np.array([[1e4]]))

@@ -84,3 +84,9 @@ def test_an_input_that_no_feature_uses_may_be_missing(mirror):
 def test_steps_must_fit(mirror, steps, message):
     with pytest.raises(InputError, match=message):
         mirror(1).with_steps(steps)
+
+
+def test_the_missing_value_of_pandas_is_missing_outside_a_frame_too(frame):
+    steps = Steps.learn(frame)
+    for row in {"ash": pd.NA, "mill": pd.NA}, [[pd.NA, pd.NA]]:
+        assert np.isnan(steps.encode(row)).all()

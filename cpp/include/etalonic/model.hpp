@@ -74,11 +74,12 @@ class Workspace {
 class Model {
  public:
   /// A damaged, foreign or newer file throws InputError; an unreadable one, filesystem_error.
-  static Model load(const std::filesystem::path& path);
-  static Model from_json(std::string_view text);
+  /// These four take seconds for a large forest, and use `execution` only to be cancelled.
+  static Model load(const std::filesystem::path& path, const Execution& execution = {});
+  static Model from_json(std::string_view text, const Execution& execution = {});
   /// Replaces the file whole or not at all.
-  void save(const std::filesystem::path& path) const;
-  std::string to_json() const;
+  void save(const std::filesystem::path& path, const Execution& execution = {}) const;
+  std::string to_json(const Execution& execution = {}) const;
 
   /// "containers", "trees", "networks" or "mixture".
   std::string_view kind() const noexcept;

@@ -38,7 +38,7 @@ std::string read_model_text(const fs::path& path) {
     check_call(!std::ferror(file.get()));
     model::check_file_size(text.size());
   };
-  read_more(model::file_start_bytes);
+  read_more(4096);
   model::check_file_start(text);
   if (fs::is_regular_file(path)) {
     model::check_file_size(fs::file_size(path));
@@ -74,9 +74,9 @@ void replace_file(const fs::path& path, const std::string& text) {
 
 }  // namespace
 
-Model Model::load(const fs::path& path) {
+Model Model::load(const fs::path& path, const Execution& execution) {
   try {
-    return from_json(read_model_text(path));
+    return from_json(read_model_text(path), execution);
   } catch (const InputError& error) {
     throw InputError(path.string() + ": " + error.what());
   } catch (const std::system_error& error) {
@@ -84,9 +84,9 @@ Model Model::load(const fs::path& path) {
   }
 }
 
-void Model::save(const fs::path& path) const {
+void Model::save(const fs::path& path, const Execution& execution) const {
   try {
-    replace_file(path, to_json());
+    replace_file(path, to_json(execution));
   } catch (const std::system_error& error) {
     throw fs::filesystem_error("cannot save the model", path, error.code());
   }

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view format_name = "etalonic-model";
 constexpr std::size_t format_version = 1;
+constexpr const char* foreign = "this is not an etalonic model";
 
 constexpr std::string_view sections[] = {"format", "version",  "tiles",     "inputs", "features",
                                          "output", "metadata", "predictor", "learner"};
@@ -172,26 +173,28 @@ void check_file_size(std::uintmax_t bytes) {
 
 void check_file_start(std::string_view start) {
   require(!start.empty(), "the file is empty");
-  require(start.substr(0, file_start_bytes).find(format_name) != std::string_view::npos,
-          "this is not an etalonic model");
+  const std::size_t first =
+      start.find_first_not_of("\xEF\xBB\xBF \t\r\n");  // a byte order mark too
+  require(first == start.npos || start[first] == '{', foreign);
 }
 
 }  // namespace model
 
-std::string Model::to_json() const {
+std::string Model::to_json(const Execution& execution) const {
   model::Writer out = model::write_parts(parts());
   out.text("checksum", model::checksum(out.members()));
-  std::string text = model::print_json(out.members());
+  std::string text = model::print_json(out.members(), execution);
   model::check_file_size(text.size());
   return text;
 }
 
-Model Model::from_json(std::string_view text) {
+Model Model::from_json(std::string_view text, const Execution& execution) {
   model::check_file_size(text.size());
   model::check_file_start(text);
+  require(text.find(model::format_name) != text.npos, model::foreign);
   std::size_t found_version = 0;
   try {
-    model::Value document = model::parse_json(text);
+    model::Value document = model::parse_json(text, execution);
     const model::Reader in(document, "");
     in.check(in.text("format") == model::format_name, "format", "is not etalonic's");
     found_version = in.size("version");

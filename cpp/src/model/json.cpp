@@ -17,9 +17,21 @@ void count_part(std::size_t& parts) {
   require(++parts <= max_parts, "it has more than 10 million parts besides its lists' numbers");
 }
 
+/// Counts numbers, and now and then lets the caller cancel.
+struct Pulse {
+  const Execution& execution;
+  std::size_t numbers = 0;
+
+  void count() {
+    if (++numbers % (1 << 16) == 0 && execution.progress) execution.progress(0);
+  }
+};
+
 /// Receives the parser's events.
 class Builder {
  public:
+  explicit Builder(const Execution& execution) : pulse_{execution} {}
+
   Value take() { return std::move(std::get<Value::List>(open_.front().content).front()); }
 
   bool null() { throw InputError("it holds a null"); }
@@ -59,6 +71,7 @@ class Builder {
   /// A list is of numbers once it holds one, and the names of non-finite numbers then count as
   /// such.
   bool add_number(double number) {
+    pulse_.count();
     auto& parent = open_.back().content;
     if (open_.size() == 1 || std::holds_alternative<Value::Object>(parent)) return add({number});
     if (const auto* list = std::get_if<Value::List>(&parent)) {
@@ -91,12 +104,14 @@ class Builder {
     return true;
   }
 
+  Pulse pulse_;
   std::vector<Value> open_{Value{Value::List{}}};
   std::size_t parts_ = 0;
 };
 
 struct Printer {
-  std::string text;
+  Pulse pulse;
+  std::string text{};
   std::size_t parts = 1;
 
   void operator()(const Value& value) {
@@ -107,6 +122,7 @@ struct Printer {
   void operator()(bool flag) { text += flag ? "true" : "false"; }
 
   void operator()(double number) {
+    pulse.count();
     if (!std::isfinite(number)) return (*this)(std::string(non_finite_name(number)));
     char digits[32];
     text.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
@@ -151,14 +167,14 @@ std::optional<double> as_non_finite(const Value& value) noexcept {
   return std::nullopt;
 }
 
-Value parse_json(std::string_view text) {
-  Builder builder;
+Value parse_json(std::string_view text, const Execution& execution) {
+  Builder builder(execution);
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
   return builder.take();
 }
 
-std::string print_json(const Value::Object& document) {
-  Printer printer;
+std::string print_json(const Value::Object& document, const Execution& execution) {
+  Printer printer{{execution}};
   printer(document, ",\n");
   printer.text += '\n';
   return std::move(printer.text);

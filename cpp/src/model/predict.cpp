@@ -54,7 +54,7 @@ Status predict_row(const Plan& plan, std::span<const T> row, std::span<T> scores
   if (row.size() == plan.direct_width && !row.empty() && scores.size() == plan.traits.scores &&
       model::in_bounds(plan, row.data())) {
     plan.parts.predictor->predict_row(row, scores, workspace.reserve(plan.workspace_bytes));
-    if (!model::has_nan<T>(scores)) return Status::ok;
+    if (model::all_finite<T>(scores)) return Status::ok;
   }
   return predict_any_row(plan, row, scores, workspace);
 }

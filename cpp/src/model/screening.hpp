@@ -16,11 +16,11 @@ struct Finding {
 };
 
 template <class T>
-bool has_nan(std::span<const T> scores) noexcept {
-  if (scores.size() == 1) return std::isnan(scores[0]);
+bool all_finite(std::span<const T> scores) noexcept {
+  if (scores.size() == 1) return std::isfinite(scores[0]);
   int found = 0;  // a loop without an early exit is vectorised
-  for (const T score : scores) found |= std::isnan(score);
-  return found != 0;
+  for (const T score : scores) found |= !std::isfinite(score);
+  return found == 0;
 }
 
 template <class T>
@@ -54,7 +54,7 @@ Finding inspect(const Plan& plan, MatrixView<const T> rows, std::size_t row,
       }
     }
   }
-  if (has_nan(scores)) {
+  if (!all_finite(scores)) {
     return {Status::unusable, "the values are too large for this model to compute with"};
   }
   return {status};
@@ -64,7 +64,7 @@ Finding inspect(const Plan& plan, MatrixView<const T> rows, std::size_t row,
 template <class T>
 Status screen_row(const Plan& plan, MatrixView<const T> rows, std::size_t row,
                   std::span<T> scores) {
-  if (plan.bounds_suffice && in_bounds(plan, &rows(row, 0)) && !has_nan<T>(scores))
+  if (plan.bounds_suffice && in_bounds(plan, &rows(row, 0)) && all_finite<T>(scores))
     return Status::ok;
   const Status status = inspect<T>(plan, rows, row, scores).status;
   if (status == Status::unusable) std::ranges::fill(scores, std::numeric_limits<T>::quiet_NaN());
@@ -88,11 +88,11 @@ void require_usable(const Plan& plan, MatrixView<const T> rows, std::size_t firs
   const auto usable = [&](const T* values, std::size_t count) {
     return std::get<Bounds<T>>(plan.bounds).kernels.usable(values, count, plan.takes_missing);
   };
-  const auto has_no_nan = [](const T* values, std::size_t count) {
-    return !has_nan<T>({values, count});
+  const auto finite = [](const T* values, std::size_t count) {
+    return all_finite<T>({values, count});
   };
   if (plan.longest_lag == 0 && all_runs(rows.block(first, scores.rows()), usable) &&
-      all_runs(scores, has_no_nan)) {
+      all_runs(scores, finite)) {
     return;
   }
   for (std::size_t i = 0; i < scores.rows(); ++i) {

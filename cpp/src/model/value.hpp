@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "etalonic/execution.hpp"
+
 namespace etalonic::model {
 
 struct Member;
@@ -31,10 +33,10 @@ struct Member {
 };
 
 /// Throws InputError unless the text is JSON within the limits in docs/model-file.md.
-Value parse_json(std::string_view text);
+Value parse_json(std::string_view text, const Execution& execution);
 
 /// Numbers keep every bit. Those that JSON lacks become the texts "inf", "-inf" and "nan".
-std::string print_json(const Value::Object& document);
+std::string print_json(const Value::Object& document, const Execution& execution);
 
 /// Sixteen hexadecimal digits that depend on the content, but not on spacing or the order of keys.
 std::string checksum(const Value::Object& document);

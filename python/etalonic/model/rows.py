@@ -78,12 +78,13 @@ def cells_of(column: Any) -> NDArray[Any]:
     if cells.dtype.kind in "mM":
         return cells.astype(str).astype(object)  # as objects, nanosecond times would be integers
     objects = np.atleast_1d(np.array(column, dtype=object))
-    objects[objects != objects] = None
+    objects[[not is_given(cell) for cell in objects]] = None
     return objects
 
 
 def is_given(cell: Any) -> bool:
-    return cell is not None and cell == cell
+    same = cell == cell  # pandas' NA answers with itself
+    return cell is not None and (same is True or same is np.True_)
 
 
 def category_of(cell: Any) -> str:
