@@ -32,7 +32,18 @@ def check_paths(arguments: Mapping[str, object]) -> None:
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
         # A learner may be saved over the file that it goes on from.
         read = [other for role, other in inputs if (role, name) != ("start", "output")]
-        if path.exists() and any(other.exists() and path.samefile(other) for other in read):
+        if path.exists() and any(_reads(other, path) for other in read):
             raise InputError(f"will not write over {path}: this command reads it")
         if any(path.resolve() == other.resolve() for _, other in outputs[:position]):
             raise InputError(f"{path} is named for two outputs")
+
+
+def _reads(source: Path, file: Path) -> bool:
+    """A folder stands for the images in it."""
+    if not source.is_dir():
+        return source.exists() and source.samefile(file)
+    from etalonic.io.images import is_image
+
+    return any(
+        other.is_file() and other.samefile(file) and is_image(other) for other in source.iterdir()
+    )

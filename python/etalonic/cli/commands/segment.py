@@ -66,9 +66,13 @@ def segment(
 
         require_table_name(table_output)
     sources = [_example(text) for text in examples or []]
-    patches = [f for _, s in sources if isinstance(s, Path) for f in (s, *s.glob("*"))]
-    for path in output, overlay_output, table_output, report:
-        check_paths({"output": path, "patches": patches})
+    outputs = {
+        "output": output,
+        "report": report,
+        "overlay_output": overlay_output,
+        "table_output": table_output,
+    }
+    check_paths({"patches": [source for _, source in sources], **outputs})
 
     with progress_bar("Labelling") as advance:
         model = (
