@@ -1,6 +1,7 @@
 """Runs the manual: each page's `python` blocks, and the `etalonic` lines of its `sh` blocks."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -36,3 +37,8 @@ def test_examples_run(page, cli, tmp_path):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", page.read_text()))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_api_reference_is_up_to_date():
+    reference = runpy.run_path(ROOT / "docs" / "make_api.py")["reference"]
+    assert (ROOT / "docs" / "api.md").read_text() == reference(), "run python docs/make_api.py"
