@@ -97,6 +97,8 @@ def hard_sets():
     yield "Digits, 30% missing", folds(np.where(rng.random(X.shape) < 0.3, np.nan, X), y)
     X = rng.uniform(-1, 1, (1000, 6))
     yield "Exclusive or, 1,000 rows", folds(X, X[:, 0] * X[:, 1] > 0)
+    X = rng.normal(size=(2000, 10))
+    yield "Ten hard tolerances, 2,000 rows", folds(X, (abs(X) > 2).any(1))
 
     def simulated(rows, **options):
         return datasets.make_classification(rows, 20, n_informative=10, random_state=1, **options)

@@ -171,6 +171,22 @@ def test_a_rare_class_at_the_end_of_a_long_column_is_found(make):
 
 
 @both
+@pytest.mark.parametrize("wrong_labels", [0, 0.05])
+def test_hard_tolerances_on_many_readings_are_found(make, wrong_labels):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(5000, 15))
+    y = (abs(X) > 2.2).any(1)
+    fitted = make().fit(X[:3000], y[:3000] ^ (rng.random(3000) < wrong_labels))
+    assert fitted.score(X[3000:], y[3000:]) > 0.94
+
+
+def test_a_few_examples_of_distinct_classes_are_told_apart():
+    y = np.arange(12) % 4
+    X = np.random.default_rng(0).normal(y[:, None], 0.1, (12, 500))
+    assert ContainerTreeClassifier().fit(X, y).score(X, y) == 1
+
+
+@both
 def test_rows_that_come_in_turns_are_sampled_from_every_turn(make):
     rng = np.random.default_rng(0)
     machine, y = np.arange(2**15) % 2, np.arange(2**15) // 2 % 2

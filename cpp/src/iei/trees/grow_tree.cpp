@@ -67,10 +67,13 @@ class Grower {
 
   /// The nats that it takes to name a feature and one of its limits. Neighbouring limits are
   /// alike, so only about a third of them count.
-  double check_price(Rows rows, std::span<const ClassRun> runs) const noexcept {
+  double check_price(Rows rows, std::span<const ClassRun> runs, double uncertainty) const noexcept {
     const double limits = double(std::clamp<std::size_t>(rows.size(), 3, 255)) / 3;
-    return options_.pruning * data_.typical_weight(runs) *
-           std::log(double(data_.features()) * limits);
+    const double price = data_.typical_weight(runs) * std::log(double(data_.features()) * limits);
+    // Classes with a few examples each could never pay, even for a check that parts them cleanly.
+    const auto whole = [&](const ClassRun& run) { return data_.is_whole(run); };
+    return options_.pruning *
+           (std::ranges::all_of(runs, whole) ? std::min(price, 0.9 * uncertainty) : price);
   }
 
   Proposal propose(std::size_t node, const Task& task) {
@@ -82,7 +85,7 @@ class Grower {
     const std::size_t leader = std::size_t(std::ranges::max_element(weights) - weights.begin());
     accounts_[node].leading_class = runs[leader].label;
     const double uncertainty = entropy(weights);
-    const double price = check_price(rows, runs);
+    const double price = check_price(rows, runs, uncertainty);
     if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 || uncertainty <= price)
       return {};
 
@@ -103,6 +106,8 @@ class Grower {
           rate(boost_checklist(coded, base, options_.limits.max_checks, task), price, rows, runs);
       if (list.found() && list.merit() > best.merit() + 1e-9) best = std::move(list);
     }
+    if (best.container.cuts().size() > 1)
+      best.container.sharpen(data_, runs, options_.limits.min_leaf_weight, best.gain);
     return best;
   }
 

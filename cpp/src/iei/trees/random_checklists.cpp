@@ -37,6 +37,7 @@ RandomChecklists::RandomChecklists(const TrainingSet& data, const ForestOptions&
       random_(options.seed, tree),
       least_merit_(float(0.1 + 0.8 * random_.uniform())),
       between_rows_(tree % 2 == 0),
+      exact_(tree % 3 == 0),
       features_(data.features()),
       least_(round_up(data.features(), max_vector_bytes)),
       least_present_(least_),
@@ -59,8 +60,15 @@ std::span<const Cut> RandomChecklists::draw(std::span<const ClassRun> runs) {
   const std::size_t own_count = take_sides(runs);
   const Rows own = Rows(sides_).first(own_count), rest = Rows(sides_).subspan(own_count);
   kernels_.extremes(data_.bins(), sides_, least_.data(), least_present_.data(), greatest_.data());
-  const Rows features = Rows(features_).first(draw_features());
-  draw_limits(features, own, rest);
+  Rows features = Rows(features_).first(draw_features());
+  constexpr std::size_t rows_worth_a_search = 200;
+  if (exact_ && sides_.size() >= rows_worth_a_search) {
+    features = features.first(divide_up(features.size(), 2));  // each now costs and tells more
+    for (const std::uint32_t feature : features)
+      last_low_[feature] = best_limit(feature, own, rest);
+  } else {
+    draw_limits(features, own, rest);
+  }
   count_low_sides(features, own, rest);
   return keep_the_best(features, float(own.size()), float(rest.size()));
 }
@@ -132,6 +140,27 @@ void RandomChecklists::draw_limits(Rows features, Rows own, Rows rest) {
   for (std::size_t i = 0; i < features.size(); ++i)
     last_low[features[i]] = std::uint8_t(searches[i].low);
   random_ = random;
+}
+
+std::uint8_t RandomChecklists::best_limit(std::uint32_t feature, Rows own,
+                                          Rows rest) const noexcept {
+  const MatrixView<const std::uint8_t> bins = data_.bins();
+  std::uint32_t owns[256]{}, rests[256]{};
+  for (const std::uint32_t row : own) ++owns[bins(row, feature)];
+  for (const std::uint32_t row : rest) ++rests[bins(row, feature)];
+  Contrast below{0, 0, float(own.size() - owns[0]), float(rest.size() - rests[0])};
+  float most = -1;
+  std::uint8_t low = least_present_[feature];
+  for (std::uint8_t bin = low; bin < greatest_[feature]; ++bin) {
+    below.own_low += float(owns[bin]);
+    below.rest_low += float(rests[bin]);
+    low = below.merit() > most ? bin : low;
+    most = std::max(most, below.merit());
+  }
+  if (low == greatest_[feature]) return low;  // only its being missing varies
+  std::uint8_t high = low + 1;
+  while (owns[high] + rests[high] == 0) ++high;
+  return data_.scale(feature).midway(low, high);
 }
 
 void RandomChecklists::count_low_sides(Rows features, Rows own_rows, Rows rest_rows) {

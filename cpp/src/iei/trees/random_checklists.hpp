@@ -25,6 +25,8 @@ class RandomChecklists {
   /// Moves some of the features that vary to the front of features_, and returns their number.
   std::size_t draw_features();
   void draw_limits(Rows features, Rows own, Rows rest);
+  /// The limit that best tells the sides apart.
+  std::uint8_t best_limit(std::uint32_t feature, Rows own, Rows rest) const noexcept;
   /// Counts the rows on the low side of each limit.
   void count_low_sides(Rows features, Rows own, Rows rest);
   std::span<const Cut> keep_the_best(Rows features, float own, float rest);
@@ -34,9 +36,10 @@ class RandomChecklists {
   const std::size_t max_checks_;
   const std::size_t max_features_;
   Random random_;
-  // Some data wants long lists and some single checks, so the trees differ in these two.
+  // Some data wants long lists and some single checks, so the trees differ in these.
   const float least_merit_;  ///< For a check to be kept, as a share of the best check's.
   const bool between_rows_;  ///< Whether limits fall between two rows, or anywhere in the range.
+  const bool exact_;  ///< Whether large nodes seek their limits, as hard tolerances call for.
 
   std::vector<ClassRun> others_;
   std::vector<std::uint32_t> sides_;

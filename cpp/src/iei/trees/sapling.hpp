@@ -20,6 +20,10 @@ class Container {
   void add(std::span<const Cut> cuts, const TrainingSet& data, Rows rows);
   /// Takes the radius that tells most about the classes, and returns its gain as Division does.
   double fit_radius(const TrainingSet& data, std::span<const ClassRun> runs, double least_weight);
+  /// Boosting places limits roughly, and hard tolerances do not forgive that. This moves the checks
+  /// on each side of each feature to their best common limit, if that clearly adds to the `gain`.
+  void sharpen(const TrainingSet& data, std::span<const ClassRun> runs, double least_weight,
+               double gain);
 
   std::span<const Cut> cuts() const noexcept { return cuts_; }
   std::uint32_t radius() const noexcept { return radius_; }

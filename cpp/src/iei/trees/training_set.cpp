@@ -85,9 +85,9 @@ auto ends_of(MatrixView<const T> values, Rows rows) {
 }  // namespace
 
 TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
-                         const Execution& execution)
-    : classes_(data.classes) {
+                         const Execution& execution) {
   validate(data);
+  class_rows_.resize(data.classes);
   const auto [given, single] = weights_of(data, weights);
   std::vector<std::uint32_t> sources;
   for (std::uint32_t row = 0; row < given.size(); ++row) {
@@ -97,6 +97,7 @@ TrainingSet::TrainingSet(const LabelledRows& data, const Weights& weights,
   for (const std::uint32_t source : sources) {
     all_.push_back(std::uint32_t(all_.size()));
     labels_.push_back(std::uint32_t(data.labels[source]));
+    ++class_rows_[labels_.back()];
     weights_.push_back(given[source]);
     single_weights_.push_back(single[source]);
   }

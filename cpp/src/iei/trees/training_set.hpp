@@ -31,7 +31,7 @@ class TrainingSet {
   TrainingSet(const LabelledRows& data, const Weights& weights, const Execution& execution);
 
   std::size_t features() const noexcept { return scales_.size(); }
-  std::size_t classes() const noexcept { return classes_; }
+  std::size_t classes() const noexcept { return class_rows_.size(); }
   Rows all() const noexcept { return all_; }
   /// A whole vector may be read from any place in a row.
   MatrixView<const std::uint8_t> bins() const noexcept {
@@ -45,6 +45,10 @@ class TrainingSet {
 
   /// Replaces `runs` with those of the classes that occur in `rows`.
   void group(Rows rows, std::vector<ClassRun>& runs) const;
+  /// Whether the run holds every row of its class.
+  bool is_whole(const ClassRun& run) const noexcept {
+    return run.rows.size() == class_rows_[run.label];
+  }
 
   Check check(const Cut& cut) const noexcept {
     return {scales_[cut.feature].limit(cut.bin), cut.feature, cut.upper,
@@ -56,7 +60,7 @@ class TrainingSet {
   void make_bins(MatrixView<const T> values, Rows sources, std::span<const ClassRun> runs,
                  const Execution& execution);
 
-  std::size_t classes_;
+  std::vector<std::size_t> class_rows_;
   std::vector<std::uint32_t> all_;
   std::vector<std::uint32_t> labels_;
   std::vector<double> weights_;
