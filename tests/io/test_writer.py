@@ -51,4 +51,18 @@ def test_cells_keep_their_meaning_between_text_and_sheets(tmp_path):
     rows = list(load_workbook(tmp_path / "out.xlsx").active.values)
     assert rows[1] == ("007", 1234.5, "1234567890123456", 12, 0.5)
     write_beside(read_table(tmp_path / "out.xlsx"), added, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().endswith("007,1234.5,1234567890123456,12,0.5,0.5\n")
+    assert (tmp_path / "out.csv").read_text().endswith("007,1234.5,1234567890123456,12,0.5\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("p,a,flags\n9,1,x\n9,2,y\n", "a,p,flags\n1,0.5,\n2,1.5,new\n"),
+        ("a,flags\n1,x\n2,y\n", "a,flags,p,flags (4)\n1,x,0.5,\n2,y,1.5,new\n"),
+    ],
+)
+def test_earlier_answers_are_replaced_and_other_namesakes_are_kept(tmp_path, text, expected):
+    (tmp_path / "in.csv").write_text(text)
+    added = pd.DataFrame({"p": [0.5, 1.5], "flags": ["", "new"]})
+    write_beside(read_table(tmp_path / "in.csv"), added, tmp_path / "o")
+    assert (tmp_path / "o").read_text() == expected

@@ -41,6 +41,16 @@ def label_key(label: str) -> str:
     return unicodedata.normalize("NFKC", name_key(label)).rstrip(".")
 
 
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """A repeated heading gets its column's number."""
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        while name in taken:
+            name = f"{name} ({number})"
+        taken[name] = None
+    return list(taken)
+
+
 def parse_number(cell: Cell, decimal: str = ".") -> float | None:
     """The finite number in a cell, or None.
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
-from etalonic.io.cells import decimal_marks, is_ambiguous, name_key, text_of
+from etalonic.io.cells import decimal_marks, distinct_names, is_ambiguous, name_key, text_of
 from etalonic.io.column import Notation
 from etalonic.io.delimited import SPACES
 from etalonic.io.grid import Grid, naming
@@ -100,12 +100,6 @@ def _names(header: Sequence[str], frame: pd.DataFrame) -> dict[int, str]:
         next((c for c in order if given.get(c) or frame[c].notna().any()), 0)
         for order in (frame.columns, frame.columns[::-1])
     ]
-    names: dict[int, str] = {}
-    taken: set[str] = set()
-    for number, position in enumerate(range(ends[0], ends[1] + 1), 1):
-        name = given.get(position) or f"column {number}"
-        while name in taken:
-            name = f"{name} ({number})"
-        names[position] = name
-        taken.add(name)
-    return names
+    positions = range(ends[0], ends[1] + 1)
+    names = (given.get(c) or f"column {number}" for number, c in enumerate(positions, 1))
+    return dict(zip(positions, distinct_names(names), strict=True))

@@ -14,7 +14,7 @@ import pandas as pd
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
 from etalonic.io.atomic import replacing
-from etalonic.io.cells import parse_number, text_of
+from etalonic.io.cells import distinct_names, parse_number, text_of
 from etalonic.io.delimited import SPACES
 from etalonic.io.table import Table
 
@@ -40,17 +40,23 @@ def write_table(
 
 
 def write_beside(table: Table, added: pd.DataFrame, path: FilePath) -> None:
-    """Write a table with new columns. Text keeps its separator and decimal mark."""
+    """Write a table with new columns. Text keeps its separator and decimal mark.
+
+    A table that has all of them is an earlier output, and they take the old ones' place.
+    """
     suffix = require_table_name(path)
+    stale = list(added) if set(added) <= set(table.names) else []
+    kept = [name for name in table.names if name not in stale]
+    added = added.set_axis(distinct_names([*kept, *added])[len(kept) :], axis=1)
     own, decimal = table.notation.separator, table.notation.decimal
     if own is None or suffix == ".xlsx":
-        write_table(_beside(table.as_values(), added), path)
+        write_table(_beside(table.as_values()[kept], added), path)
         return
     separator = own if own != SPACES else ";" if decimal == "," else ","
     separator = "\t" if suffix == ".tsv" else separator
-    lines = table.as_lines() if separator == own else None
+    lines = table.as_lines() if separator == own and not stale else None
     if lines is None or _has_formulas(lines, separator):
-        write_table(_beside(table.as_written(), added), path, separator, decimal)
+        write_table(_beside(table.as_written()[kept], added), path, separator, decimal)
     else:  # several times quicker than splitting each row only to join it again
         header = to_csv(pd.DataFrame(columns=table.names), separator).removesuffix("\n")
         rows = zip(chain([header], lines), _lines(added, separator, decimal), strict=True)
