@@ -39,3 +39,21 @@ def test_drift_is_kruskal_and_wallis_share():
 def test_sorting_by_class_is_not_drift():
     y = np.repeat([0, 1], 100)
     assert audit(noise() + 5 * y[:, None], y).drift == {}
+
+
+def test_an_input_that_all_but_determines_the_target_is_named():
+    X = noise()
+    grades = pd.cut(X.a, [-9, -0.5, 0.5, 9], labels=["low", "fair", "high"])
+    X["lot"], X["sample"] = grades.cat.codes.map("xyz".__getitem__), X.index.astype(str)
+    X.loc[:40, "a"] = np.nan
+    assert audit(X, grades).giveaways == pytest.approx({"a": 1, "lot": 1}, abs=0.005)
+    assert list(audit(X, X.b**2 + X.c / 100).giveaways) == ["b"]
+    assert not audit(X, X.b + X.c / 3).giveaways
+
+
+@pytest.mark.parametrize("sizes", [(6, 6), (20, 20), (198, 2), (2,) * 50])
+def test_chance_and_sorting_make_no_giveaways(sizes):
+    y = np.repeat(range(len(sizes)), sizes)
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 1000))).assign(fixed=1, text="a")
+    assert not audit(X, y).giveaways
+    assert not audit(X, y * 1.0).giveaways

@@ -83,3 +83,16 @@ def test_a_range_that_speaks_against_a_class_is_marked(cli):
     table = pd.DataFrame({"ash": [0.4, 0.5, 0.7, 0.8] * 5, "kind": ["a", "a", "b", "b"] * 5})
     table.to_csv("t.csv", index=False)
     assert "for a: ash < 0.6, not ash >= 0.6." in cli("grade", "t.csv", "-t", "kind").out
+
+
+def test_grading_its_own_output_changes_nothing(cli):
+    cli("grade", TODAY, *SPEC, "--levels", "once.csv")
+    cli("grade", "once.csv", *SPEC, "--levels", "twice.csv")
+    assert Path("twice.csv").read_text() == Path("once.csv").read_text()
+
+
+def test_the_audit_names_a_giveaway_and_the_plots_have_their_own_heading(cli):
+    out = cli("grade", FLOURS, "-t", "grade", "--folds", 0, "--report", "page.html").out
+    assert "all but determine the target: score." in out
+    page = Path("page.html").read_text()
+    assert page.index("Audit of") < page.index(">Details<") < page.index("<img")

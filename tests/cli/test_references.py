@@ -85,3 +85,10 @@ def test_the_audit_sees_neither_copies_nor_drift_where_there_are_none(cli):
 def test_close_terms_are_shown_apart(cli):
     Path("limits.csv").write_text("factor,low,high\npressure,1013,1014\n")
     assert "1013.25" in cli("references", "--limits", "limits.csv").out
+
+
+def test_the_plots_have_their_own_heading(cli):
+    Path("t.csv").write_text("a,b\n1.5,2\n2.5,7\n4.5,3\n")
+    cli("references", "t.csv", "--report", "page.html")
+    page = Path("page.html").read_text()
+    assert page.index("Audit of") < page.index(">Details<") < page.index("<img")

@@ -1,4 +1,4 @@
-"""The audit of a training set: balance, outliers, duplicates, constant columns and drift."""
+"""The audit of a training set: balance, outliers, duplicates, constants, drift and giveaways."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from etalonic._typing import Floats, Indices
+from etalonic.analysis.giveaways import find_giveaways
 from etalonic.errors import InputError
 
 OUTLIER_DEVIATIONS = 6
@@ -40,6 +41,7 @@ class Audit:
         conflicts: Rows with an earlier row's inputs and another class.
         drift: For each column that changes along the rows, the share of the variance of its
             ranks that lies between five consecutive blocks; the largest first.
+        giveaways: For each input that all but determines a target, the share that it explains.
     """
 
     rows: int
@@ -51,6 +53,7 @@ class Audit:
     duplicates: list[int]
     conflicts: list[int]
     drift: dict[str, float]
+    giveaways: dict[str, float]
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each finding: the check, the column or class, and a count or a share."""
@@ -60,6 +63,7 @@ class Audit:
             *(("constant", name, self.rows) for name in self.constant),
             *(("outliers", found.column, len(found.rows)) for found in self.outliers),
             *(("drift", *item) for item in self.drift.items()),
+            *(("giveaway", *item) for item in self.giveaways.items()),
             *[("duplicates", "", len(self.duplicates))] * bool(self.duplicates),
             *[("conflicts", "", len(self.conflicts))] * bool(self.conflicts),
         ]
@@ -98,6 +102,7 @@ def audit(X: ArrayLike, y: ArrayLike | None = None, *, classes: bool | None = No
         duplicates=inputs.index[repeated].tolist(),
         conflicts=inputs.index[clashing].tolist(),
         drift=_drift(measured, strata),
+        giveaways=find_giveaways(inputs, targets, classes),
     )
 
 

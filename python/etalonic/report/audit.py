@@ -4,14 +4,19 @@ from collections.abc import Iterator
 
 from etalonic.analysis.training_set import IMBALANCE, ROWS_PER_INPUT, Audit
 from etalonic.io.selection import listed, listed_rows
-from etalonic.report.document import Block, Heading, Paragraph, cell_text
+from etalonic.report.document import Block, Heading, Notice, Paragraph, cell_text
 
 
 def describe_audit(audit: Audit) -> Iterator[Block]:
     yield Heading("Audit of the training set")
     findings = list(_findings(audit))
     yield from map(Paragraph, findings)
-    if not findings:
+    if audit.giveaways:
+        yield Notice(
+            f"Inputs that all but determine the target: {listed(list(audit.giveaways), 4)}. "
+            "If one is known only once the target is, leave it out with --ignore."
+        )
+    elif not findings:
         yield Paragraph("No imbalance, outliers, duplicates, constant columns or drift.")
 
 

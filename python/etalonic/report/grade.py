@@ -102,6 +102,7 @@ def _network(grading: Grading, network: TrainedNetwork) -> Iterator[Block]:
 def _details(grading: Grading) -> Iterator[Block]:
     from etalonic.report.grade_plots import plot_quality, plot_screening
 
+    yield Heading("Details")
     if grading.quality:
         figure = plot_quality(grading.quality, grading.specification.grades)
         yield Plot(figure, "Quality levels, and each group's spread around the base product")

@@ -121,6 +121,7 @@ def _diagnosis(result: References, diagnosis: Diagnosis) -> Iterator[Block]:
 def _details(result: References) -> Iterator[Block]:
     from etalonic.report.references_plots import plot_defects, plot_objectives, plot_terms
 
+    yield Heading("Details")
     if curves := result.curves:
         groups = list(curves.groups.items())
         for start in range(0, min(len(groups), 5 * _PANELS), _PANELS):

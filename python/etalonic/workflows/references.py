@@ -137,4 +137,4 @@ def _audit_table(table: Table, observed: pd.DataFrame, search: Search | None) ->
         named = cells.columns[:1].difference(observed.columns)  # a sample's name or time
         copies = set(cells.index[cells.drop(columns=named).duplicated()])
         found = replace(found, duplicates=[row for row in found.duplicates if row in copies])
-    return replace(found, conflicts=[])
+    return replace(found, conflicts=[], giveaways={})
