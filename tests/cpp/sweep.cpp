@@ -53,17 +53,17 @@ TEST(the_best_ball_is_the_best_of_all_radii) {
 }
 
 TEST(a_sweep_does_not_depend_on_type_blocks_threads_or_budget) {
-  const auto first = striped<std::uint8_t>(1500, 3), second = striped<std::uint8_t>(701, 5);
+  const auto first = striped<std::uint8_t>(9000, 3), second = striped<std::uint8_t>(701, 5);
   const iei::Sweep expected = iei::sweep({first, second});
   CHECK(expected.best && expected.best->criterion > 0.2);
 
-  const auto as_float = striped<float>(1500, 3);
-  const auto as_double = striped<double>(1500, 3);
+  const auto as_float = striped<float>(9000, 3);
+  const auto as_double = striped<double>(9000, 3);
   const auto as_short = striped<std::uint16_t>(701, 5);
   const auto blocks = iei::ClassesInMemory::from_blocks(
-      {{iei::Rows(as_float).block(0, 1001), iei::Rows(as_double).block(1001, 499)}, {as_short}});
+      {{iei::Rows(as_float).block(0, 1001), iei::Rows(as_double).block(1001, 7999)}, {as_short}});
   const iei::Sweep found =
-      iei::sweep(blocks, {.deltas = expected.deltas, .memory_budget = 400'000}, {.threads = 3});
+      iei::sweep(blocks, {.deltas = expected.deltas, .memory_budget = 800'000}, {.threads = 3});
   CHECK(found.surface == expected.surface);
   CHECK(found.best->radii == expected.best->radii);
 }

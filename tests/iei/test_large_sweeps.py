@@ -170,3 +170,14 @@ except KeyboardInterrupt:
     sys.exit(130)
 """
     assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 130
+
+
+@pytest.mark.parametrize("n_jobs", [2, 5])
+def test_threads_share_a_large_sweep(n_jobs):
+    rng = np.random.default_rng(1)
+    classes = [
+        rng.integers(0, 90, (rows, 1200), np.uint8) + rng.integers(0, 60, 1200, np.uint8)
+        for rows in (4500, 2100, 3000)
+    ]
+    assert_identical(iei.sweep(classes, n_jobs=n_jobs), iei.sweep(classes, n_jobs=1))
+    assert iei.sweep(classes).best.criterion > 0.5

@@ -114,7 +114,7 @@ void parallel_for(std::size_t tasks, const Execution& execution,
 }
 
 Execution sized_for(double nanoseconds, const Execution& execution) {
-  constexpr double worth_a_thread = 100'000;  // several times the cost of starting one
+  constexpr double worth_a_thread = 250'000;  // starting one takes 50 µs, and its cache is cold
   Execution sized = execution;
   sized.threads = static_cast<std::size_t>(
       std::max(1.0, std::min(double(execution.threads), nanoseconds / worth_a_thread)));

@@ -93,6 +93,14 @@ struct FieldHistograms {
     if (first_bin[probe] == unused) return {};
     return {bins.data() + first_bin[probe], cut};
   }
+
+  std::uint32_t* bins_for(std::size_t probe, std::size_t cut) {
+    if (first_bin[probe] == unused) {
+      first_bin[probe] = bins.size();
+      bins.resize(bins.size() + cut);
+    }
+    return &bins[first_bin[probe]];
+  }
 };
 
 /// Third pass. A reference is given up, and its histograms left incomplete, once more than half of
