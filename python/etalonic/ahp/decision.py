@@ -77,7 +77,7 @@ def decide(study: Study) -> Decision:
     """Weigh a study's alternatives and test how firmly the best one wins.
 
     Args:
-        study: Built in code or read by `etalonic.io.study.read_study`. Every matrix needs
+        study: Built in code or read by `io.read_study`. Every matrix needs
             measured values, or judgments that connect all its items.
     """
     comparisons = {name: compare(study, name) for name in study.matrices}

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -16,7 +16,7 @@ from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.ahp.matrices import named, one_matrix
 from etalonic.ahp.weights import Method, Mode, RandomIndex
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 
 CRITERIA, ALTERNATIVES = "criteria", "alternatives"
 """The name of the top matrix: the second in a study without criteria."""
@@ -168,15 +168,10 @@ def require_known(name: str, known: Collection[str], kind: str) -> None:
         raise InputError(f"there is no {kind} {shown!r}" + (f"; {hint}" if known else ""))
 
 
-@contextmanager
-def placing(matrix: str = "", expert: str = "") -> Iterator[None]:
+def placing(matrix: str = "", expert: str = "") -> AbstractContextManager[None]:
     """Put the expert and the matrix before any complaint."""
-    try:
-        yield
-    except InputError as error:
-        places = {"expert": expert, "matrix": matrix}
-        place = ", ".join(f"{kind} {name!r}" for kind, name in places.items() if name)
-        raise InputError(f"{place}: {error}" if place else str(error)) from None
+    places = {"expert": expert, "matrix": matrix}
+    return naming(", ".join(f"{kind} {name!r}" for kind, name in places.items() if name))
 
 
 def _check_names(names: Sequence[str], kind: str, taken: Sequence[str] = ()) -> None:

@@ -88,12 +88,6 @@ class DefectTable:
         """The names, once each."""
         return list(dict.fromkeys(self.names))
 
-    @property
-    def defect_free(self) -> str:
-        """D0, or the name that the table gives to the row that is optimal throughout."""
-        optimal = (self.allowed == _ONLY_OPTIMAL).all(axis=(1, 2))
-        return DEFECT_FREE if DEFECT_FREE in self.names else self.names[optimal.argmax()]
-
     def to_frame(self) -> pd.DataFrame:
         """The table in English words."""
         cells = [

@@ -12,6 +12,7 @@ from etalonic._typing import Indices
 from etalonic.analysis.cuts import choose_cuts
 from etalonic.errors import InputError
 from etalonic.model import Feature, Steps
+from etalonic.wording import in_digits
 
 NamedRanges: TypeAlias = Mapping[str, tuple[float, float]]
 """Each holds its low end and not its high one."""
@@ -55,7 +56,7 @@ def named_ranges(indicator: str, given: NamedRanges | Sequence[float]) -> NamedR
 
 
 def _label(low: float, high: float) -> str:
-    start, stop = (repr(end).removesuffix(".0") for end in (low, high))
+    start, stop = in_digits(low), in_digits(high)
     if low == -inf:
         return "any" if high == inf else f"< {stop}"
     return f">= {start}" if high == inf else f"{start}{' to ' if low < 0 else '-'}{stop}"

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from etalonic import _core, iei
+from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.errors import InputError
+from etalonic.iei.sweeps.single import sweep
 from etalonic.model.pixels import as_pixels
 from etalonic.region import Region
 
@@ -118,5 +119,5 @@ def _field(frame: NDArray[Any]) -> NDArray[Any]:
 
 
 def _criterion(first: NDArray[Any], field: NDArray[Any], n_jobs: int | None) -> float:
-    best = iei.sweep([first, field], n_jobs=n_jobs).best
+    best = sweep([first, field], n_jobs=n_jobs).best
     return 0.0 if best is None else best.criterion

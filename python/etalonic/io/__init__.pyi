@@ -1,7 +1,12 @@
 from .defects import read_defects as read_defects
+from .images import Region as Region
+from .images import open_images as open_images
+from .images import read_image as read_image
 from .limits import read_limits as read_limits
 from .reader import read_table as read_table
 from .reading import Reading as Reading
 from .specification import read_specification as read_specification
+from .study import read_study as read_study
+from .study import write_study as write_study
 from .table import Table as Table
 from .writer import write_table as write_table

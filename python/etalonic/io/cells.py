@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 from typing import TypeAlias
 
+from etalonic.wording import in_digits
+
 Cell: TypeAlias = str | float | date | time | timedelta
 """Text (empty for an empty cell), or from a workbook also a number, a date or a time."""
 
@@ -26,7 +28,7 @@ _SPELLINGS = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "’": "'
 def text_of(cell: Cell) -> str:
     """A cell as a name: composed letters, single spaces, and 12 rather than 12.0."""
     if isinstance(cell, float):
-        return repr(float(cell)).removesuffix(".0")
+        return in_digits(cell)
     text = " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", "").split())
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text  # guarded formulas
 

@@ -9,11 +9,10 @@ import pandas as pd
 from etalonic._typing import FilePath
 from etalonic.analysis.defects import DASHES, MAX_ROWS, DefectTable, terms_in
 from etalonic.analysis.terms import TERMS
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import label_key, name_key
-from etalonic.io.grid import naming
 from etalonic.io.reader import read_table
-from etalonic.io.selection import listed
+from etalonic.wording import listed
 
 
 def read_defects(path: FilePath, factors: Collection[str] = ()) -> DefectTable:

@@ -1,12 +1,10 @@
 """A file's cells as they lie, for readers that find their own way among them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 from etalonic._typing import FilePath
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import Cell
 from etalonic.io.delimited import open_delimited
 from etalonic.io.reading import GUESSING, Reading
@@ -28,12 +26,3 @@ def read_grids(
         if file.data.count(file.separator.encode()) + file.data.count(b"\n") > max_cells:
             raise InputError(f"there are more than {max_cells:,} cells")
         return {"": [[cell.strip() for cell in row] for row in file.rows()]}
-
-
-@contextmanager
-def naming(path: FilePath) -> Iterator[None]:
-    """Put the file's name before any complaint about its contents."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

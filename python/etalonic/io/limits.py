@@ -6,9 +6,8 @@ import numpy as np
 
 from etalonic._typing import FilePath
 from etalonic.analysis.terms import TERMS, Terms, term_of
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import name_key
-from etalonic.io.grid import naming
 from etalonic.io.reader import read_table
 
 _ENDS = {

@@ -9,17 +9,17 @@ from statistics import mode
 import pandas as pd
 
 from etalonic._typing import FilePath
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import decimal_marks, distinct_names, is_ambiguous, name_key, text_of
 from etalonic.io.column import Notation
 from etalonic.io.delimited import SPACES
-from etalonic.io.grid import Grid, naming
+from etalonic.io.grid import Grid
 from etalonic.io.layout import find_layout, without_spaced_titles
 from etalonic.io.reading import GUESSING, Reading
-from etalonic.io.selection import listed, listed_rows
 from etalonic.io.sources import SheetSource, TextSource, open_source
 from etalonic.io.table import Table
 from etalonic.io.totals import find_totals
+from etalonic.wording import listed, listed_rows
 
 _SAMPLE_ROWS = 100
 

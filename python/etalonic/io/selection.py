@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from etalonic.errors import InputError
 from etalonic.io.cells import name_key
+from etalonic.wording import listed
 
 
 def select_columns(names: Sequence[str], choices: str | Iterable[str]) -> list[str]:
@@ -49,14 +50,3 @@ def no_such_column(wanted: str, names: Sequence[str]) -> str:
     close = get_close_matches(wanted, names, n=1)
     hint = f"did you mean {close[0]!r}?" if close else f"the columns are {listed(names, 12)}"
     return f"there is no column {wanted!r}; {hint}"
-
-
-def listed_rows(numbers: Sequence[int]) -> str:
-    """`row 4`, or `rows 4, 7`: never to be mistaken for a count."""
-    return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
-
-
-def listed(items: Sequence[object], most: int = 8) -> str:
-    """The first few items, and how many more there are."""
-    shown = ", ".join(map(str, items[:most]))
-    return shown if len(items) <= most else f"{shown} and {len(items) - most} more"

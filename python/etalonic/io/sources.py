@@ -16,8 +16,8 @@ from etalonic.io.column import Notation
 from etalonic.io.delimited import SPACES, Delimited, open_delimited
 from etalonic.io.grid import Grid
 from etalonic.io.reading import Reading
-from etalonic.io.selection import listed
 from etalonic.io.workbook import is_workbook, read_sheets
+from etalonic.wording import listed
 
 
 @dataclass(frozen=True)

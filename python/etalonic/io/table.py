@@ -11,11 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from etalonic._typing import Floats, Indices
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import name_key
 from etalonic.io.column import Column, Kind, Notation
-from etalonic.io.grid import naming
-from etalonic.io.selection import listed, no_such_column, select_columns
+from etalonic.io.selection import no_such_column, select_columns
+from etalonic.wording import listed
 
 _CODE = r"\s*(0\d|\d{16}|\+\d)"  # a spreadsheet would drop the zero, the 16th digit or the plus
 

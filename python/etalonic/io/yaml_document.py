@@ -18,6 +18,10 @@ MAX_VALUES = 1_000_000
 MAX_DEPTH = 100
 
 
+def is_yaml(path: FilePath) -> bool:
+    return Path(path).suffix.lower() in (".yaml", ".yml")
+
+
 def read_yaml(path: FilePath) -> Node:
     """The one document in a file. The caller adds the file's name to any InputError."""
     with Path(path).open("rb") as file:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from etalonic.analysis.training_set import IMBALANCE, ROWS_PER_INPUT, Audit
-from etalonic.io.selection import listed, listed_rows
 from etalonic.report.document import Block, Heading, Notice, Paragraph, cell_text
+from etalonic.wording import listed, listed_rows, listed_with
 
 
 def describe_audit(audit: Audit) -> Iterator[Block]:
@@ -24,8 +24,8 @@ def _findings(audit: Audit) -> Iterator[str]:
     if audit.rows < ROWS_PER_INPUT * audit.inputs:
         yield f"Few rows: {audit.rows} for {audit.inputs} inputs may not represent the process."
     if audit.balance and max(audit.balance.values()) >= IMBALANCE * min(audit.balance.values()):
-        counts = [f"{label} ({count})" for label, count in reversed(audit.balance.items())]
-        yield f"Unbalanced classes, the rarest first: {listed(counts)}."
+        rarest_first = dict(reversed(audit.balance.items()))
+        yield f"Unbalanced classes, the rarest first: {listed_with(rarest_first)}."
     if audit.missing:
         yield f"Empty cells: {sum(audit.missing.values())}, in {listed(list(audit.missing), 4)}."
     if audit.constant:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from etalonic._typing import Indices
 from etalonic.ahp.decision import Decision
 from etalonic.ahp.hierarchy import leaves
-from etalonic.report.style import COLOURS, styled
+from etalonic.report.style import COLOURS, label_cells, styled
 
 _MOST = 20
 
@@ -35,11 +35,9 @@ def plot_profile(decision: Decision) -> Figure:
     figure = Figure(figsize=(8, 1.8 + 0.35 * len(shown)))
     axes = figure.subplots()
     axes.imshow(weights, cmap="Blues", vmin=0, vmax=1.8 * weights.max(), aspect="auto")
-    for (row, column), weight in np.ndenumerate(weights):
-        axes.text(column, row, f"{weight:.2f}", ha="center", va="center", fontsize="small")
     labels = [f"{_short(name)} ({decision.criteria[name]:.2f})" for name in criteria]
-    axes.set_xticks(range(len(criteria)), labels, rotation=30, ha="right")
-    axes.set_yticks(range(len(shown)), [_short(decision.items[i]) for i in shown])
+    items = [_short(decision.items[i]) for i in shown]
+    label_cells(axes, items, labels, np.char.mod("%.2f", weights))
     axes.spines[:].set_visible(False)
     return figure
 

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -47,6 +47,11 @@ class Table:
     rows: Sequence[Sequence[object]]
     caption: str = ""
 
+    @classmethod
+    def of(cls, frame: Any, caption: str = "") -> Table:
+        """From a DataFrame, without its index."""
+        return cls(list(frame.columns), frame.to_numpy(object, na_value=None).tolist(), caption)
+
     def cells(self) -> list[list[str]]:
         return [[cell_text(value) for value in row] for row in self.rows]
 
@@ -74,6 +79,10 @@ class Document:
     title: str
     summary: Sequence[Block]
     details: Callable[[], Iterable[Block]] = tuple
+
+
+def saved_to(path: object, advice: str = "") -> Paragraph:
+    return Paragraph(f"Saved to {path}{advice}." if path else "Not saved; -o names a file.")
 
 
 def cell_text(value: object) -> str:

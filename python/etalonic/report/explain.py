@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from etalonic.analysis import Regression
-from etalonic.io.selection import listed
 from etalonic.report.document import Block, Document, Heading, Notice, Paragraph, Plot, Table
+from etalonic.wording import listed
 from etalonic.workflows.explain import Explained
 
 _FACTORS_SHOWN, _OUTPUTS_PLOTTED = 15, 8
@@ -39,7 +39,7 @@ def describe(result: Explained) -> Document:
             cut = f"The first {_FACTORS_SHOWN} of {len(rows)} factors" * (
                 len(rows) > _FACTORS_SHOWN
             )
-            yield Table(list(rows.columns), rows.head(_FACTORS_SHOWN).to_numpy().tolist(), cut)
+            yield Table.of(rows.head(_FACTORS_SHOWN), cut)
             yield _additivity(explanation.additive_r_squared[k], explanation.swings[:, k].max())
         if explanation.collinear:
             names = listed(explanation.collinear)

@@ -2,11 +2,10 @@
 
 from math import ceil
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from etalonic.analysis import Explanation
-from etalonic.report.style import COLOURS, styled
+from etalonic.report.style import COLOURS, add_panels, styled
 
 _MOST_BARS, _MOST_CURVES, _MOST_TICKS = 20, 12, 20
 
@@ -37,9 +36,9 @@ def plot_curves(explanation: Explanation, output: str | None = None) -> Figure:
     columns = min(len(names), 3 if len(names) in (5, 6, 9) else 4)
     rows = ceil(len(names) / columns)
     figure = Figure(figsize=(min(9, 4 * columns), 0.6 + 2.2 * rows))
-    panels = np.ravel(figure.subplots(rows, columns, sharey=True, squeeze=False))
+    panels = add_panels(figure, len(names), columns, sharey=True)
     curves = {curve.factor: curve for curve in explanation.curves}
-    for axes, name in zip(panels, names, strict=False):
+    for axes, name in zip(panels, names, strict=True):
         curve, base = curves[name], explanation.base[name]
         axes.plot(curve.values, curve.responses[:, column], "s" if isinstance(base, str) else "-")
         axes.plot([base], [explanation.at_base[column]], "o")
@@ -48,7 +47,5 @@ def plot_curves(explanation: Explanation, output: str | None = None) -> Figure:
             axes.tick_params(
                 "x", rotation=90, labelsize=7, labelbottom=len(curve.values) <= _MOST_TICKS
             )
-    for axes in panels[len(names) :]:
-        axes.remove()
     figure.supylabel(output, fontsize="medium")
     return figure

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from etalonic._typing import Floats, Indices
-from etalonic.io.selection import listed
 from etalonic.report.document import Block, Heading, Paragraph, Plot, Table, cell_text
+from etalonic.wording import listed
 
 if TYPE_CHECKING:
     from etalonic.fuzzy import NeuroFuzzyRegressor, Rule

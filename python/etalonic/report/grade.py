@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from itertools import compress
 
-import pandas as pd
-
 from etalonic.analysis.quality import GRADE, LEVEL, Quality
 from etalonic.analysis.screening import SIGNIFICANCE, STRONG, Screening
-from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
 from etalonic.report.document import (
     Block,
@@ -18,9 +15,11 @@ from etalonic.report.document import (
     Plot,
     Table,
     cell_text,
+    saved_to,
 )
 from etalonic.report.scores import plot_answers
 from etalonic.report.validation import describe_validation
+from etalonic.wording import listed, listed_with
 from etalonic.workflows.grade import Grading, TrainedNetwork
 
 _PRODUCTS_AMONG_MORE, _PRODUCTS_ALONE, _LINKS_SHOWN, _LINKS_ON_PAGE = 10, 200, 5, 40
@@ -49,15 +48,15 @@ def _quality(grading: Grading, quality: Quality) -> Iterator[Block]:
     yield Heading("Quality")
     yield Paragraph(f"The base product's determining indicator is {cell_text(quality.base)}.")
     cut_short = f"The first {most} of {len(products)} products" * (len(products) > most)
-    yield _table(products.head(most), cut_short)
+    yield Table.of(products.head(most), cut_short)
     if GRADE in products and products[GRADE].notna().any():
         counts = products.sort_values(LEVEL, ascending=False)[GRADE].value_counts(sort=False)
-        yield Paragraph(f"Grades: {listed([f'{grade} ({n})' for grade, n in counts.items()])}.")
+        yield Paragraph(f"Grades: {listed_with(counts)}.")
     if ungraded := products.row[products[LEVEL].isna()].tolist():
         yield Notice(f"Rows without a quality level, for an empty cell: {listed(ungraded)}.")
     if quality.beyond:
-        places = [f"{name} (rows {listed(rows, 3)})" for name, rows in quality.beyond.items()]
-        yield Notice(f"Readings outside their span, scored as its end: {listed(places, 4)}.")
+        places = {name: f"rows {listed(rows, 3)}" for name, rows in quality.beyond.items()}
+        yield Notice(f"Readings outside their span, scored as its end: {listed_with(places, 4)}.")
     if grading.levels_output:
         yield Paragraph(f"Written to {grading.levels_output}.")
     elif cut_short:
@@ -76,14 +75,13 @@ def _screening(screening: Screening, against: str | None) -> Iterator[Block]:
             yield Paragraph(f"Informative for {name}: {listed(signs) or 'nothing'}.")
     yield _links(screening, _LINKS_SHOWN, "The strongest links of each class")
     if screening.uncovered:
-        counts = [f"{name} ({count})" for name, count in screening.uncovered.items()]
-        yield Notice(f"Readings in none of the given ranges: {listed(counts)}.")
+        yield Notice(f"Readings in none of the given ranges: {listed_with(screening.uncovered)}.")
 
 
 def _links(screening: Screening, most: int, caption: str) -> Table:
     links = screening.to_frame().dropna().groupby("class", sort=False).head(most)
     links = links.rename(columns={"feature": "range", "stars": ""})
-    return _table(links, f"{caption} (* p < 0.05, ** p < 0.01)")
+    return Table.of(links, f"{caption} (* p < 0.05, ** p < 0.01)")
 
 
 def _network(grading: Grading, network: TrainedNetwork) -> Iterator[Block]:
@@ -93,9 +91,7 @@ def _network(grading: Grading, network: TrainedNetwork) -> Iterator[Block]:
     yield Paragraph(f"Indicators: {listed(network.inputs)}.")
     if network.validation:
         yield from describe_validation(network.validation)
-    yield Paragraph(
-        f"Saved to {grading.output}." if grading.output else "Not saved; -o names a file."
-    )
+    yield saved_to(grading.output)
     yield from describe_audit(network.audit)
 
 
@@ -125,7 +121,3 @@ def _details(grading: Grading) -> Iterator[Block]:
 
 def _range(ends: str | tuple[float, float]) -> str:
     return ends if isinstance(ends, str) else " to ".join(map(cell_text, ends))
-
-
-def _table(frame: pd.DataFrame, caption: str) -> Table:
-    return Table(list(frame.columns), frame.to_numpy(object, na_value=None).tolist(), caption)

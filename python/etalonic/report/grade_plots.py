@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from etalonic.analysis import Quality, Screening
 from etalonic.analysis.quality import LEVEL
 from etalonic.analysis.screening import STRONG
-from etalonic.report.style import COLOURS, styled
+from etalonic.report.style import COLOURS, label_cells, styled
 
 _MOST_RANGES, _MOST_CLASSES, _MOST_GROUPS = 24, 12, 30
 
@@ -50,9 +50,8 @@ def plot_screening(screening: Screening) -> Figure:
     figure = Figure(figsize=(4 + 0.7 * len(classes), 1 + 0.28 * len(features)))
     axes = figure.subplots()
     axes.imshow(r, cmap="RdBu", vmin=-1.6, vmax=1.6, aspect="auto")
-    axes.set_xticks(range(len(classes)), map(str, classes), rotation=30, ha="right")
-    axes.set_yticks(range(len(features)), [screening.features[k] for k in features])
-    for (row, column), value in np.ndenumerate(r):
-        weight = "bold" if abs(value) > STRONG else "normal"
-        axes.text(column, row, f"{value:.2f}", ha="center", va="center", weight=weight)
+    names = [screening.features[k] for k in features]
+    texts = label_cells(axes, names, classes, np.char.mod("%.2f", r), "medium")
+    for strong in np.flatnonzero(abs(r) > STRONG):
+        texts[strong].set_fontweight("bold")
     return figure

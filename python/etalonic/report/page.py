@@ -7,7 +7,7 @@ from io import BytesIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from etalonic import _core
+from etalonic import __version__
 from etalonic._typing import FilePath
 from etalonic.io.atomic import replacing
 from etalonic.report.document import Document
@@ -26,7 +26,7 @@ def write_page(document: Document, path: FilePath) -> None:
     page = environment.get_template("page.html").render(
         title=document.title,
         blocks=[*document.summary, *document.details()],
-        version=_core.__version__,
+        version=__version__,
     )
     with replacing(path) as file:
         file.write(page.encode(errors="replace"))

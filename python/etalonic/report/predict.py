@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from etalonic.io.selection import listed_rows
 from etalonic.report.document import Block, Document, Notice, Paragraph, Table
 from etalonic.report.scores import measure_titles, plot_answers
+from etalonic.wording import listed_rows
 from etalonic.workflows.predict import FLAGS, Predictions
 
 _ROWS_BESIDE_A_FILE, _ROWS_ALONE = 10, 200
@@ -49,6 +49,5 @@ def _rows_shown(result: Predictions) -> int:
 
 
 def _table(frame: pd.DataFrame, most: int, what: str) -> Table:
-    rows = frame.head(most).to_numpy(object, na_value=None).tolist()
     caption = f"The first {most} of {len(frame)} {what}" if len(frame) > most else f"All {what}"
-    return Table(list(frame.columns), rows, caption)
+    return Table.of(frame.head(most), caption)

@@ -7,7 +7,6 @@ from etalonic._typing import Floats
 from etalonic.analysis.diagnosis import Diagnosis
 from etalonic.analysis.objective import Objective
 from etalonic.analysis.terms import TERMS
-from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
 from etalonic.report.document import (
     Block,
@@ -18,7 +17,9 @@ from etalonic.report.document import (
     Plot,
     Table,
     cell_text,
+    saved_to,
 )
+from etalonic.wording import listed, listed_with
 from etalonic.workflows.curves import Curves
 from etalonic.workflows.references import References
 
@@ -109,13 +110,11 @@ def _diagnosis(result: References, diagnosis: Diagnosis) -> Iterator[Block]:
     if weak := [name for name, share in diagnosis.recognised.items() if share < _WELL_RECOGNISED]:
         yield Notice(f"Hard to tell from other rows of the defect table: {listed(weak)}.")
     if result.diagnosed:
-        counts = [f"{name} ({count})" for name, count in result.diagnosed.items() if count]
-        yield Paragraph(f"Diagnoses of the table's complete rows: {listed(counts, 20)}.")
+        counts = {name: count for name, count in result.diagnosed.items() if count}
+        yield Paragraph(f"Diagnoses of the table's complete rows: {listed_with(counts, 20)}.")
     if result.set_output:
         yield Paragraph(f"Training set written to {result.set_output}.")
-    yield Paragraph(
-        f"Saved to {result.output}." if result.output else "Not saved; -o names a file."
-    )
+    yield saved_to(result.output)
 
 
 def _details(result: References) -> Iterator[Block]:

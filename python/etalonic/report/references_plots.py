@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from etalonic.analysis import DefectTable, Objective, Terms
 from etalonic.analysis.terms import OPTIMAL, TERMS
-from etalonic.report.style import COLOURS, styled
+from etalonic.report.style import COLOURS, add_panels, label_cells, styled
 
 _TERM_COLOURS = [COLOURS[k] for k in (0, 5, 2, 4, 1)]
 _MOST_POINTS, _MOST_ROWS, _MOST_FACTORS = 2000, 40, 14
@@ -61,10 +61,8 @@ def plot_defects(table: DefectTable) -> Figure:
     axes = figure.subplots()
     lean = (allowed * (np.arange(len(TERMS)) - OPTIMAL)).sum(axis=2) / allowed.sum(axis=2)
     axes.imshow(lean, cmap="RdBu_r", vmin=-4, vmax=4, aspect="auto")
-    axes.set_xticks(range(words.shape[1]), words.columns, rotation=30, ha="right")
-    axes.set_yticks(range(len(words)), words.index)
-    for (row, column), word in np.ndenumerate(words.replace("optimal", "")):
-        axes.text(column, row, word.replace("/", "\n"), ha="center", va="center", size="small")
+    texts = words.replace("optimal", "").replace("/", "\n", regex=True)
+    label_cells(axes, words.index, words.columns, texts)
     return figure
 
 
@@ -72,4 +70,4 @@ def _panels(count: int, across: int, height: float) -> tuple[Figure, list[Axes]]
     columns = min(count, across)
     rows = ceil(count / columns)
     figure = Figure(figsize=(9 if count > 1 else 7, 0.5 + height * rows))
-    return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+    return figure, add_panels(figure, count, columns)

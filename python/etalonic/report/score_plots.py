@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from etalonic.report.style import styled
+from etalonic.report.style import add_panels, styled
 from etalonic.workflows.scores import Confusion
 
 _MOST_PANELS, _MOST_POINTS, _MOST_NUMBERED = 12, 20_000, 20
@@ -22,12 +22,11 @@ def plot_parity(truth: pd.DataFrame, predicted: ArrayLike) -> Figure:
     figure = Figure(figsize=(5, 4.6) if columns == 1 else (9, 8.4 / columns * rows))
     shown = slice(None, None, len(truth) // _MOST_POINTS + 1)
     answers = np.reshape(predicted, truth.shape)
-    for k, name in enumerate(names):
-        axes = figure.add_subplot(rows, columns, k + 1)
+    for k, axes in enumerate(add_panels(figure, len(names), columns)):
         true = truth.iloc[shown, k]
         axes.plot(true, answers[shown, k], ".", alpha=0.6 if len(true) < 2000 else 0.15)
         axes.axline((true.mean(), true.mean()), slope=1, color="grey", linewidth=1)
-        axes.set(xlabel=f"true {name}", ylabel="predicted")
+        axes.set(xlabel=f"true {names[k]}", ylabel="predicted")
     return figure
 
 

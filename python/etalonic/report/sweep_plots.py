@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from etalonic.iei import Sweep
-from etalonic.report.style import COLOURS, styled
+from etalonic.report.style import COLOURS, add_panels, styled
 
 _MOST_CELLS = 700
 """Along one side of a picture; a page shows no more."""
@@ -97,9 +97,7 @@ def plot_radii(sweep: Sweep, names: Sequence[str]) -> Figure:
     across = min(len(names), 3 if len(names) != 4 else 2)
     down = -(-len(names) // across)
     figure = Figure(figsize=(9, 0.5 + 2.7 * down))
-    grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
-    for axes in grid[len(names) :]:
-        axes.remove()
+    grid = add_panels(figure, len(names), across, sharey=True)
     legend = {}
     for axes, container, name in zip(grid, sweep.containers, names, strict=False):
         curve = container.by_radius

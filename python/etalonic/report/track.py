@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from etalonic.io.selection import listed
-from etalonic.report.document import Block, Document, Notice, Paragraph, Plot, Table
+from etalonic.report.document import Block, Document, Notice, Paragraph, Plot, Table, saved_to
+from etalonic.wording import listed, listed_with
 from etalonic.workflows.track import Tracking
 
 
@@ -26,9 +26,8 @@ def _summary(tracking: Tracking) -> Iterator[Block]:
     )
     yield from map(Paragraph, tracking.notes)
     if tracking.gaps:
-        gaps = listed([f"{name} ({count})" for name, count in tracking.gaps.items()])
         yield Notice(
-            f"Empty cells: {gaps}. Rows that need them teach nothing, and "
+            f"Empty cells: {listed_with(tracking.gaps)}. Rows that need them teach nothing, and "
             f"{tracking.unpredicted} rows have no prediction."
         )
     if tracking.repeats > tracking.results / 2:
@@ -39,8 +38,7 @@ def _summary(tracking: Tracking) -> Iterator[Block]:
     yield from _errors(tracking)
     if tracking.predictions_output:
         yield Paragraph(f"Predictions written to {tracking.predictions_output}.")
-    saved = f"Saved to {tracking.output}; --from goes on with it."
-    yield Paragraph(saved if tracking.output else "Not saved; -o names a file.")
+    yield saved_to(tracking.output, "; --from goes on with it")
 
 
 def _errors(tracking: Tracking) -> Iterator[Block]:

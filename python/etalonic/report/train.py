@@ -6,12 +6,21 @@ from dataclasses import replace
 import pandas as pd
 
 from etalonic import iei
-from etalonic.io.selection import listed
 from etalonic.report.audit import describe_audit
-from etalonic.report.document import Block, Document, Heading, Listing, Notice, Paragraph, Table
+from etalonic.report.document import (
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Notice,
+    Paragraph,
+    Table,
+    saved_to,
+)
 from etalonic.report.fuzzy import list_rules, plot_rules
 from etalonic.report.scores import plot_answers
 from etalonic.report.validation import describe_validation
+from etalonic.wording import listed
 from etalonic.workflows.train import Training
 
 _CHECKLISTS_SHOWN = 8
@@ -38,8 +47,7 @@ def _summary(training: Training) -> Iterator[Block]:
     if training.validation:
         yield from describe_validation(training.validation)
     yield from (Notice(f"Warning: {caution}") for caution in training.cautions)
-    saved = f"Saved to {training.output}." if training.output else "Not saved; -o names a file."
-    yield Paragraph(saved)
+    yield saved_to(training.output)
     yield from describe_audit(training.audit)
     if training.kind == "tree":
         yield from _checklists(training)

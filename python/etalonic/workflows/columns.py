@@ -8,8 +8,8 @@ import pandas as pd
 
 from etalonic._typing import Floats
 from etalonic.errors import InputError
-from etalonic.io.selection import listed
 from etalonic.io.table import Table
+from etalonic.wording import listed_with
 
 MAX_CATEGORIES = 1000
 _MOST_FEATURE_CELLS = 200_000_000  # each name becomes a column of its own
@@ -48,7 +48,7 @@ def choose_inputs(
 
 
 def describe_left_out(left_out: dict[str, str]) -> str:
-    return listed([f"{name} ({reason})" for name, reason in left_out.items()], 20)
+    return listed_with(left_out, 20)
 
 
 def _unusable(table: Table, name: str) -> str | None:

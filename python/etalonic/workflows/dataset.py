@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from etalonic._typing import Flags, Indices
 from etalonic.analysis.training_set import Audit, audit
 from etalonic.errors import InputError
-from etalonic.io.selection import listed, listed_rows
 from etalonic.io.table import Table
+from etalonic.wording import listed, listed_rows
 from etalonic.workflows.columns import MAX_CATEGORIES, choose_inputs, describe_left_out, is_whole
 
 Task: TypeAlias = Literal["quantities", "classes", "labels"]

@@ -9,11 +9,11 @@ from etalonic._typing import FilePath
 from etalonic.ahp.decision import Decision, decide
 from etalonic.ahp.interview import Question, interview
 from etalonic.ahp.study import Expert, Study
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import text_of
-from etalonic.io.grid import naming
-from etalonic.io.study import is_yaml, read_study, to_yaml, write_study
+from etalonic.io.study import read_study, to_yaml, write_study
 from etalonic.io.study.answers import Names
+from etalonic.io.yaml_document import is_yaml
 
 
 def decide_file(path: FilePath, **settings: Any) -> Decision:

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from etalonic._typing import Floats
 from etalonic.errors import InputError
 from etalonic.io.cells import label_key, parse_number
-from etalonic.io.selection import listed
 from etalonic.io.table import Table
 from etalonic.model import Model, Steps
 from etalonic.model.rows import UNSEEN
+from etalonic.wording import listed
 
 
 @dataclass(frozen=True)

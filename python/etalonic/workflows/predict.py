@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from etalonic._typing import FilePath, Flags
-from etalonic.io.selection import listed
 from etalonic.io.table import Table
 from etalonic.io.writer import write_beside
 from etalonic.model import Input, Model, Prediction, Status
+from etalonic.wording import listed
 from etalonic.workflows.dataset import Task
 from etalonic.workflows.matching import Matched, find_truth, match_inputs
 from etalonic.workflows.scores import UNKNOWN, measure

@@ -9,10 +9,9 @@ from etalonic._typing import FilePath
 from etalonic.analysis.diagnosis import Diagnosis, learn_diagnosis
 from etalonic.analysis.terms import Terms
 from etalonic.analysis.training_set import Audit, audit
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import name_key
 from etalonic.io.defects import read_defects
-from etalonic.io.grid import naming
 from etalonic.io.limits import read_limits
 from etalonic.io.selection import no_such_column
 from etalonic.io.table import Table

@@ -11,10 +11,10 @@ import pandas as pd
 from etalonic._core.online import Learner
 from etalonic._typing import FilePath, Flags, Floats, Progress
 from etalonic.errors import InputError
-from etalonic.io.selection import listed, listed_rows
 from etalonic.io.table import Table
 from etalonic.io.writer import write_table
 from etalonic.model import Input, Model, Status, Steps
+from etalonic.wording import listed, listed_rows
 from etalonic.workflows.columns import choose_inputs, describe_left_out
 from etalonic.workflows.matching import Matched, match_inputs
 

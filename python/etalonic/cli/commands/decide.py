@@ -43,7 +43,8 @@ def decide(
 
     from etalonic.cli.output import present
     from etalonic.cli.questions import Questioner
-    from etalonic.io.study import is_yaml, read_study
+    from etalonic.io.study import read_study
+    from etalonic.io.yaml_document import is_yaml
     from etalonic.report.decision import describe, describe_saved
     from etalonic.workflows import deciding
 

@@ -13,7 +13,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from etalonic import _core
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.iei.sweeps.single import sweep
 
 if TYPE_CHECKING:
@@ -96,10 +96,8 @@ def sweep_many(
 
 
 def _row(name: str, classes: list[Any], options: dict[str, Any], **running: Any) -> SweepRow:
-    try:
+    with naming(name):
         found = sweep(classes, **options, **running)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     if (best := found.best) is None:
         return SweepRow(name, None, None, 0.0, 1.0, 0.0, (0,) * len(classes))
     return SweepRow(

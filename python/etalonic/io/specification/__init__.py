@@ -4,12 +4,11 @@ from pathlib import Path
 
 from etalonic._typing import FilePath
 from etalonic.analysis.quality import Specification
-from etalonic.io.grid import naming
+from etalonic.errors import naming
 from etalonic.io.reader import read_table
-from etalonic.io.selection import listed
 from etalonic.io.specification import document, sheet
-from etalonic.io.study import is_yaml
-from etalonic.io.yaml_document import read_yaml
+from etalonic.io.yaml_document import is_yaml, read_yaml
+from etalonic.wording import listed
 
 
 def read_specification(path: FilePath) -> Specification:

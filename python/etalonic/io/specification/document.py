@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from etalonic.analysis.quality import Indicator, Specification
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import label_key
 from etalonic.io.specification import values
 from etalonic.io.specification.weights import Weigher
@@ -73,10 +73,8 @@ def _fields(node: Node, what: str, *keys: str) -> dict[str, Node]:
     given = as_mapping(node, what)
     if any(key[:1].isdigit() for key in given):
         raise InputError(f"{what}: inside braces, write decimals with a point or in quotes")
-    try:
+    with naming(what):
         spelled = {Names(keys, "key").spelling(key): value for key, value in given.items()}
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from None
     if len(spelled) < len(given):
         raise InputError(f"{what} has a key twice")
     return {key: value for key, value in spelled.items() if value is not None}

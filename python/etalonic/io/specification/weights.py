@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from etalonic.ahp.decision import decide
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.cells import name_key
-from etalonic.io.grid import naming
-from etalonic.io.selection import listed
 from etalonic.io.study import read_study
+from etalonic.wording import listed
 
 Typed: TypeAlias = Mapping[str, float | None]
 

@@ -4,20 +4,16 @@ from pathlib import Path
 
 from etalonic._typing import FilePath
 from etalonic.ahp.study import Study
-from etalonic.errors import InputError
+from etalonic.errors import InputError, naming
 from etalonic.io.atomic import replacing
-from etalonic.io.grid import naming, read_grids
+from etalonic.io.grid import read_grids
 from etalonic.io.study import from_sheets, from_yaml, to_sheets, to_yaml
-from etalonic.io.yaml_document import MAX_BYTES, read_yaml
+from etalonic.io.yaml_document import MAX_BYTES, is_yaml, read_yaml
 
 __all__ = ["read_study", "write_study"]
 
 
 MAX_SHEET_CELLS = 3_000_000
-
-
-def is_yaml(path: FilePath) -> bool:
-    return Path(path).suffix.lower() in (".yaml", ".yml")
 
 
 def read_study(path: FilePath) -> Study:
