@@ -35,7 +35,7 @@ def test_a_chosen_order_is_kept_and_a_peak_at_its_end_is_noticed(cli, frames):
 
 
 def test_the_page(cli, frames):
-    outcome = cli("focus", "series", "--roi", "10,10,50,40", "--report", "focus.html")
+    outcome = cli("focus", "series", "--region", "10,10,50,40", "--report", "focus.html")
     assert "z10.png, frame 10 of 12" in outcome.out
     assert Path("focus.html").read_text().count("data:image/png") == 2
 

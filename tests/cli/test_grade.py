@@ -23,7 +23,7 @@ def test_the_flour_network_is_27_10_1_and_predicts_raw_tables(cli):
 
 def test_without_a_target_the_network_learns_the_quality_level(cli):
     cli("grade", FLOURS, *SPEC, "--tied", "--ignore", "score", "--folds", 0, "-o", "m")
-    assert "Network" not in cli("grade", TODAY, *SPEC, "--levels", "levels.csv").out
+    assert "Network" not in cli("grade", TODAY, *SPEC, "--table", "levels.csv").out
     levels = pd.read_csv("levels.csv")
     assert levels["sample"][0] == "F-241"
     assert load("m").predict(levels) == pytest.approx(levels["quality level"], abs=0.04)
@@ -65,7 +65,7 @@ def test_doubtful_rows_are_named_and_the_page_keeps_text_as_text(cli):
     [
         ((FLOURS,), "give --target"),
         ((FLOURS, "-t", "grade", "--tied"), "--tied needs"),
-        ((FLOURS, "-t", "grade", "--levels", "x.csv"), "--levels needs"),
+        ((FLOURS, "-t", "grade", "--table", "x.csv"), "--table needs"),
         ((FLOURS, "-t", "score", "--screened"), "--screened needs"),
         ((FLOURS, *SPEC, "--ignore", "1-last", "-o", "m"), "no column is left"),
         ((TODAY, *SPEC, "-o", "m"), "needs 10 graded rows, not 6"),
@@ -86,8 +86,8 @@ def test_a_range_that_speaks_against_a_class_is_marked(cli):
 
 
 def test_grading_its_own_output_changes_nothing(cli):
-    cli("grade", TODAY, *SPEC, "--levels", "once.csv")
-    cli("grade", "once.csv", *SPEC, "--levels", "twice.csv")
+    cli("grade", TODAY, *SPEC, "--table", "once.csv")
+    cli("grade", "once.csv", *SPEC, "--table", "twice.csv")
     assert Path("twice.csv").read_text() == Path("once.csv").read_text()
 
 

@@ -37,7 +37,7 @@ def test_tiles_get_their_class_and_unfamiliar_ones_none(cli, scene):
 def test_a_saved_model_labels_alike_in_any_bands(cli, scene, monkeypatch):
     first = cli("segment", "scene.png", *PATCHES, "-o", "model.json", "--json").json
     monkeypatch.setattr(tiling, "_BAND_PIXELS", 1)
-    assert cli("segment", "scene.png", "--model", "model.json", "--json").json == first
+    assert cli("segment", "scene.png", "--from", "model.json", "--json").json == first
     tiles = [scene[:32, :32], scene[:32, 200:232], scene[-32:, -32:]]
     assert etalonic.load("model.json").predict(tiles).tolist() == ["brick", "grass", None]
 
@@ -77,7 +77,7 @@ def test_colour_tells_apart_what_grey_cannot(cli):
     found = cli("segment", "tints.npy", "r=0,0,96,96", "g=96,0,96,96", "-o", "m", "--json").json
     assert_array_equal(found["labels"], [[0] * 3 + [1] * 3 + [-1] * 3] * 3)
     np.save("grey.npy", data.gravel().astype("u2"))
-    assert "grey.npy lacks the colour" in cli("segment", "grey.npy", "--model", "m").err
+    assert "grey.npy lacks the colour" in cli("segment", "grey.npy", "--from", "m").err
 
 
 def test_the_tile_shrinks_to_fit_small_patches(cli, scene):
@@ -88,7 +88,7 @@ def test_the_tile_shrinks_to_fit_small_patches(cli, scene):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ([], "either example patches or --model"),
+        ([], "either example patches or --from"),
         (PATCHES[:1], "at least two classes"),
         ([*PATCHES, "Unknown=0,0,64,64"], "cannot be named"),
         ([*PATCHES, "c=0,0,64"], "X,Y,WIDTH,HEIGHT"),
@@ -100,7 +100,7 @@ def test_the_tile_shrinks_to_fit_small_patches(cli, scene):
         ([*PATCHES, "--tolerance", "0"], "above 0"),
         ([*PATCHES, "--overlay", "o.jpg"], "must end in .png"),
         ([*PATCHES, "--table", "t.xls"], "choose .xlsx"),
-        (["--model", "m", "--tile", "8"], "fixed in a saved model"),
+        (["--from", "m", "--tile", "8"], "fixed in a saved model"),
     ],
 )
 def test_bad_requests(cli, scene, arguments, reason):

@@ -76,7 +76,7 @@ def test_a_base_is_a_name_before_it_is_a_number(cli, option, base):
 
 
 def test_columns_are_placed_in_the_whole_image(cli, frames):
-    assert "is column 40 of" in cli("sweep", "soft.png", "sharp.png", "--roi", "40,0,99,50").out
+    assert "is column 40 of" in cli("sweep", "soft.png", "sharp.png", "--region", "40,0,99,50").out
 
 
 def test_noise_is_called_not_separable(cli):

@@ -20,7 +20,7 @@ def written(name):
 
 
 def test_late_results_are_scored_at_their_sampling_time(cli, dryer):
-    result = cli("track", DRYER, *LATE, "--predictions", "p.csv", "--json").json
+    result = cli("track", DRYER, *LATE, "--table", "p.csv", "--json").json
     stream, results = written("p.csv"), dryer["moisture"][3::6].to_numpy()
     np.testing.assert_array_equal(stream["result"][::6], results)
     np.testing.assert_array_equal(stream["baseline"][6::6], results[:-1])
@@ -34,7 +34,7 @@ def test_late_results_are_scored_at_their_sampling_time(cli, dryer):
 
 
 def test_python_gives_the_same_predictions(cli, dryer):
-    cli("track", DRYER, *LATE, "--predictions", "p.csv")
+    cli("track", DRYER, *LATE, "--table", "p.csv")
     regressor = OnlineRegressor(delay=3, held=True, lags=1, past_results=1, random_state=0)
     expected = regressor.track(dryer[["feed", "air", "wetness"]], dryer["moisture"])
     np.testing.assert_array_equal(written("p.csv")["prediction"][9:], expected[9:])
@@ -44,9 +44,9 @@ def test_a_saved_learner_keeps_its_lags_and_delay(cli, dryer):
     dryer["shift"] = np.resize(["day", "night", "late"], len(dryer))
     for name, part in {"all": dryer, "old": dryer[:301], "new": dryer[301:].iloc[:, ::-1]}.items():
         part.to_csv(f"{name}.csv", index=False)
-    cli("track", "all.csv", *LATE, "--lags", 3, "--predictions", "whole.csv")
+    cli("track", "all.csv", *LATE, "--lags", 3, "--table", "whole.csv")
     cli("track", "old.csv", *LATE, "--lags", 3, "-o", "learner.json")
-    cli("track", "new.csv", "-t", "moisture", "--from", "learner.json", "--predictions", "rest.csv")
+    cli("track", "new.csv", "-t", "moisture", "--from", "learner.json", "--table", "rest.csv")
     np.testing.assert_array_equal(
         written("rest.csv")["prediction"], written("whole.csv")["prediction"][301:]
     )
@@ -63,7 +63,7 @@ def test_it_starts_from_a_trained_model_and_imputes_as_that_does(cli, dryer):
     dryer[:360].to_csv("old.csv", index=False)
     dryer[360:].to_csv("new.csv", index=False)
     cli("train", "old.csv", "-t", "moisture", "--hidden", 3, "--folds", 0, "-o", "model.json")
-    options = ("--from", "model.json", "--predictions", "p.csv", "--json")
+    options = ("--from", "model.json", "--table", "p.csv", "--json")
     result = cli("track", "new.csv", "-t", "moisture", *options).json
     assert (result["results"], result["learned"], result["unpredicted"]) == (60, 59, 0)
     assert written("p.csv")["status"][42] == "imputed"
@@ -105,7 +105,7 @@ def test_a_learner_may_be_saved_over_itself_and_nothing_else_may(cli, dryer):
     cli("track", DRYER, *LATE, "-o", "whole.json")
     cli("track", "old.csv", *LATE, "-o", "learner.json")
     resume = ("track", "new.csv", *LATE, "--from", "learner.json")
-    assert "will not write over" in cli(*resume, "--predictions", "learner.json").err
+    assert "will not write over" in cli(*resume, "--table", "learner.json").err
     assert "will not write over" in cli(*resume, "-o", "new.csv").err
     cli(*resume, "-o", "learner.json")
     assert Path("learner.json").read_bytes() == Path("whole.json").read_bytes()

@@ -206,7 +206,7 @@ def test_every_engine_runs_from_cpp(programs):
 def test_c_reproduces_track_across_a_restart(programs, cli, tmp_path, options, words):
     samples = stream()
     pd.DataFrame(samples, columns=list("aby")).to_csv("plant.csv", index=False)
-    outcome = cli("track", "plant.csv", "--target", "y", "--predictions", "p.csv", *options.split())
+    outcome = cli("track", "plant.csv", "--target", "y", "--table", "p.csv", *options.split())
     assert outcome.status == 0, outcome.err
     expected = pd.read_csv("p.csv", dtype=str)["prediction"].map(float)
     command = programs / "track_c", tmp_path / "learner.json", "2", words

@@ -19,7 +19,6 @@ RegionOption = Annotated[
     Region | None,
     Option(
         "--region",
-        "--roi",
         parser=_parse,
         metavar="X,Y,WIDTH,HEIGHT",
         help="Use only this rectangle of each image, in pixels from the top left corner.",

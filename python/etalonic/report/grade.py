@@ -44,7 +44,7 @@ def _quality(grading: Grading, quality: Quality) -> Iterator[Block]:
     products = quality.products.reset_index(names="row")
     if grading.samples:
         products.insert(1, "sample", grading.samples)
-    most = _PRODUCTS_AMONG_MORE if grading.network or grading.levels_output else _PRODUCTS_ALONE
+    most = _PRODUCTS_AMONG_MORE if grading.network or grading.table_output else _PRODUCTS_ALONE
     yield Heading("Quality")
     yield Paragraph(f"The base product's determining indicator is {cell_text(quality.base)}.")
     cut_short = f"The first {most} of {len(products)} products" * (len(products) > most)
@@ -57,10 +57,10 @@ def _quality(grading: Grading, quality: Quality) -> Iterator[Block]:
     if quality.beyond:
         places = {name: f"rows {listed(rows, 3)}" for name, rows in quality.beyond.items()}
         yield Notice(f"Readings outside their span, scored as its end: {listed_with(places, 4)}.")
-    if grading.levels_output:
-        yield Paragraph(f"Written to {grading.levels_output}.")
+    if grading.table_output:
+        yield Paragraph(f"Written to {grading.table_output}.")
     elif cut_short:
-        yield Paragraph("--levels FILE.csv or --levels FILE.xlsx writes every row.")
+        yield Paragraph("--table FILE.csv or --table FILE.xlsx writes every row.")
 
 
 def _screening(screening: Screening, against: str | None) -> Iterator[Block]:

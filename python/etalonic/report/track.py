@@ -36,8 +36,8 @@ def _summary(tracking: Tracking) -> Iterator[Block]:
             "repeated until the next comes, add --held."
         )
     yield from _errors(tracking)
-    if tracking.predictions_output:
-        yield Paragraph(f"Predictions written to {tracking.predictions_output}.")
+    if tracking.table_output:
+        yield Paragraph(f"Predictions written to {tracking.table_output}.")
     yield saved_to(tracking.output, "; --from goes on with it")
 
 

@@ -14,7 +14,7 @@ _LINES = (("baseline", "last result", COLOURS[1]), ("prediction", "learner", COL
 def plot_tracking(stream: pd.DataFrame, target: str = "result") -> Figure:
     """The columns `prediction`, `baseline` and `result` against `row`, and their recent errors.
 
-    `stream` is what `etalonic track --predictions` writes. `target` labels the axis.
+    `stream` is what `etalonic track --table` writes. `target` labels the axis.
     """
     figure = Figure(figsize=(9, 6))
     values, errors = figure.subplots(2, sharex=True, height_ratios=(2, 1))

@@ -45,7 +45,7 @@ class Grading:
     notes: list[str]
     specification_notes: list[str]
     output: FilePath | None
-    levels_output: FilePath | None
+    table_output: FilePath | None
     specification: Specification = field(repr=False)
 
 
@@ -60,7 +60,7 @@ def grade(
     tied: bool = False,
     folds: int = 5,
     output: FilePath | None = None,
-    levels_output: FilePath | None = None,
+    table_output: FilePath | None = None,
     progress: Progress | None = None,
 ) -> Grading:
     """The network learns `target`, or else the quality level if there is an `output` to save."""
@@ -69,7 +69,7 @@ def grade(
     groups = {indicator.name: indicator.group for indicator in specification.indicators}
     for lacking, message in (
         (not (indicators or target), "give --target, or a --spec with indicators, or both"),
-        (levels_output and not indicators, "--levels needs a --spec with indicators"),
+        (table_output and not indicators, "--table needs a --spec with indicators"),
         (tied and not any(groups.values()), "--tied needs a --spec with groups"),
         (
             (screened or tied) and not (target or output),
@@ -106,8 +106,8 @@ def grade(
     if target or output:
         design = GradingNetwork(ranges, classes if screened else None, groups if tied else None)
         network = _train(design, data, table.source, folds, progress)
-    if quality and levels_output:
-        write_beside(table, quality.to_frame().reset_index(drop=True), levels_output)
+    if quality and table_output:
+        write_beside(table, quality.to_frame().reset_index(drop=True), table_output)
     if network and output:
         network.model.save(output)
     return Grading(
@@ -120,7 +120,7 @@ def grade(
         notes=notes,
         specification_notes=list(specification.notes),
         output=output,
-        levels_output=levels_output,
+        table_output=table_output,
         specification=specification,
     )
 

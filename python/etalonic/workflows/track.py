@@ -60,7 +60,7 @@ class Tracking:
     later_errors: Errors | None
     notes: list[str]
     output: FilePath | None
-    predictions_output: FilePath | None
+    table_output: FilePath | None
     stream: pd.DataFrame = field(repr=False)
 
 
@@ -73,7 +73,7 @@ def track(
     ignore: Sequence[str] | None = None,
     start: Model | None = None,
     output: FilePath | None = None,
-    predictions_output: FilePath | None = None,
+    table_output: FilePath | None = None,
     progress: Progress | None = None,
 ) -> Tracking:
     """`options` are parameters of `OnlineRegressor`. `start` is a learner or a trained network."""
@@ -102,8 +102,8 @@ def track(
             "status": pd.Categorical.from_codes(status, [s.name.lower() for s in Status]),
         }
     )
-    if predictions_output:
-        write_table(stream, predictions_output)
+    if table_output:
+        write_table(stream, table_output)
     if output:
         learner.model().save(output)
     scored = stream.dropna()
@@ -123,7 +123,7 @@ def track(
         later_errors=_errors(scored.iloc[len(scored) // 2 :]),
         notes=[*matched.notes, *disorder],
         output=output,
-        predictions_output=predictions_output,
+        table_output=table_output,
         stream=stream,
     )
 

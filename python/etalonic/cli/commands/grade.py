@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from etalonic.cli.options import AsJson, Report
+from etalonic.cli.options import AsJson, ModelOutput, Report
 from etalonic.cli.output import present, progress_bar
 from etalonic.cli.tables import Folds, Group, Ignore, reads_tables
 from etalonic.io.reading import Reading
@@ -23,12 +23,10 @@ def grade(
         str | None,
         Option("--target", "-t", metavar="COLUMN", help="Known grades or scores, to learn from."),
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="MODEL", help="Save the grading network.")
-    ] = None,
-    levels_output: Annotated[
+    output: ModelOutput = None,
+    table_output: Annotated[
         Path | None,
-        Option("--levels", metavar="FILE", help="Write the table with its quality levels."),
+        Option("--table", metavar="FILE", help="Write the table with its quality levels."),
     ] = None,
     screened: Annotated[
         bool, Option("--screened", help="Give the network only the informative ranges.")
@@ -57,7 +55,7 @@ def grade(
             tied=tied,
             folds=folds,
             output=output,
-            levels_output=levels_output,
+            table_output=table_output,
             progress=progress,
         )
     present(result, describe, as_json, report)

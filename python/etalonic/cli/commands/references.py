@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from etalonic.cli.options import AsJson, Report
+from etalonic.cli.options import AsJson, ModelOutput, Report
 from etalonic.cli.output import present
 from etalonic.cli.tables import Ignore, reads_tables
 from etalonic.errors import InputError
@@ -46,9 +46,7 @@ def references(
     normal: Annotated[
         bool, Option("--normal", help="The table holds only normal running; set terms beyond it.")
     ] = False,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="MODEL", help="Save the diagnosing network.")
-    ] = None,
+    output: ModelOutput = None,
     set_output: Annotated[
         Path | None, Option("--training-set", metavar="FILE", help="Write what it learned from.")
     ] = None,

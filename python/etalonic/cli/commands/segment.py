@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from etalonic.cli.options import AsJson, Jobs, Report, Seed
+from etalonic.cli.options import AsJson, Jobs, ModelOutput, Report, Seed
 from etalonic.cli.output import present, progress_bar
 from etalonic.cli.paths import check_paths
 from etalonic.cli.region import RegionOption
@@ -22,7 +22,7 @@ def segment(
         ),
     ] = None,
     saved: Annotated[
-        Path | None, Option("--model", metavar="MODEL", help="Use a saved model, not examples.")
+        Path | None, Option("--from", metavar="MODEL", help="Use a saved model, not examples.")
     ] = None,
     tile: Annotated[
         int | None,
@@ -35,14 +35,12 @@ def segment(
         float, Option(help="Scales how unlike its examples a tile may be before it is unknown.")
     ] = 1,
     region: RegionOption = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="MODEL", help="Save what was learned.")
-    ] = None,
+    output: ModelOutput = None,
     overlay_output: Annotated[
         Path | None, Option("--overlay", metavar="FILE.png", help="Draw the classes on the image.")
     ] = None,
     table_output: Annotated[
-        Path | None, Option("--table", metavar="FILE.csv", help="Write a row for each tile.")
+        Path | None, Option("--table", metavar="FILE", help="Write a row for each tile.")
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = -1,
@@ -56,7 +54,7 @@ def segment(
     from etalonic.workflows.segment import learn_examples, segment_image
 
     if bool(examples) == bool(saved):
-        raise InputError("give either example patches or --model")
+        raise InputError("give either example patches or --from")
     if saved and (tile or ignore_rotation or tolerance != 1):
         raise InputError("--tile, --ignore-rotation and --tolerance are fixed in a saved model")
     if overlay_output and overlay_output.suffix.lower() != ".png":

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from etalonic.cli.grids import parse_grid, parse_size
-from etalonic.cli.options import AsJson, Jobs, Report
+from etalonic.cli.options import AsJson, Jobs, ModelOutput, Report
 from etalonic.cli.region import RegionOption
 from etalonic.errors import InputError
 
@@ -29,10 +29,7 @@ def sweep(
     criterion: Annotated[str, Option(metavar="shannon|kullback")] = "shannon",
     region: RegionOption = None,
     check: Annotated[bool, Option(help="Check separability on held-out rows.")] = True,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="MODEL", help="Save the containers as a model."),
-    ] = None,
+    output: ModelOutput = None,
     each_frame: Annotated[
         bool, Option("--each-frame", help="A batch: sweep each frame against the base frame.")
     ] = False,

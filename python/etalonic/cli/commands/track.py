@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from etalonic.cli.options import AsJson, Report
+from etalonic.cli.options import AsJson, ModelOutput, Report
 from etalonic.cli.output import present, progress_bar
 from etalonic.cli.tables import Ignore, Inputs, reads_tables
 from etalonic.io.reading import Reading
@@ -16,11 +16,9 @@ def track(
     target: Annotated[
         str, Option("--target", "-t", metavar="COLUMN", help="The results; empty where none came.")
     ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="LEARNER", help="Save the learner here.")
-    ] = None,
-    predictions_output: Annotated[
-        Path | None, Option("--predictions", metavar="TABLE", help="Write each row's prediction.")
+    output: ModelOutput = None,
+    table_output: Annotated[
+        Path | None, Option("--table", metavar="FILE", help="Write each row's prediction.")
     ] = None,
     start: Annotated[
         Path | None,
@@ -49,7 +47,7 @@ def track(
         float | None, Option(min=0, help="The width, in rows, of a spline through noisy results.")
     ] = None,
     seed: Annotated[
-        int | None, Option(min=0, show_default="0", help="Fixes the first weights.")
+        int | None, Option(min=0, show_default="0", help="Fixes every random choice.")
     ] = None,
     as_json: AsJson = False,
     report: Report = None,
@@ -71,7 +69,7 @@ def track(
             ignore=ignore,
             start=load(start) if start else None,
             output=output,
-            predictions_output=predictions_output,
+            table_output=table_output,
             progress=progress,
         )
     present(result, describe, as_json, report)

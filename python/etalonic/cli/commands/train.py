@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from etalonic.cli.options import AsJson, Jobs, Report, Seed
+from etalonic.cli.options import AsJson, Jobs, ModelOutput, Report, Seed
 from etalonic.cli.output import present, progress_bar
 from etalonic.cli.tables import Folds, Group, Ignore, Inputs, Ordered, Targets, reads_tables
 from etalonic.errors import InputError
@@ -16,9 +16,7 @@ def train(
     table: Annotated[Path, Argument(help="CSV, TSV, whitespace-separated text or xlsx.")],
     reading: Reading,
     target: Targets,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="MODEL", help="Save the model here.")
-    ] = None,
+    output: ModelOutput = None,
     inputs: Inputs = None,
     ignore: Ignore = None,
     task: Annotated[
