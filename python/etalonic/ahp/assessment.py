@@ -16,12 +16,18 @@ from etalonic.errors import InputError
 class Repair:
     """A judgment at odds with the others.
 
-    Attributes:
-        row: The index of the pair's first item.
-        column: The index of its second.
-        judgment: As given.
-        suggestion: What the other judgments imply for this pair.
-        consistency_ratio: After this repair alone.
+    Attributes
+    ----------
+    row
+        The index of the pair's first item.
+    column
+        The index of its second.
+    judgment
+        As given.
+    suggestion
+        What the other judgments imply for this pair.
+    consistency_ratio
+        After this repair alone.
     """
 
     row: int
@@ -35,14 +41,21 @@ class Repair:
 class Competence:
     """The expert as a measuring instrument.
 
-    Attributes:
-        gradations: How many levels the judgments tell apart.
-        relative_error: Of a weight, as a root mean square.
-        accuracy_class: The error in percent of the total weight, rounded up to an instrument
-            class; infinite past class 40.
-        lower: The lower end of each weight's 95% interval.
-        upper: The upper end.
-        discriminating: There are at least three gradations.
+    Attributes
+    ----------
+    gradations
+        How many levels the judgments tell apart.
+    relative_error
+        Of a weight, as a root mean square.
+    accuracy_class
+        The error in percent of the total weight, rounded up to an instrument class; infinite past
+        class 40.
+    lower
+        The lower end of each weight's 95% interval.
+    upper
+        The upper end.
+    discriminating
+        There are at least three gradations.
     """
 
     gradations: float
@@ -57,15 +70,24 @@ class Competence:
 class Assessment(Priorities):
     """Priorities with their diagnosis.
 
-    Attributes:
-        judgments: Both triangles, exactly reciprocal, with NaN for unanswered pairs.
-        completed: The same with the values that make `lambda_max` least in place of NaN.
-        consistent: The consistency ratio is at most 0.1.
-        geometric_index: The variance of the judgments' logarithmic errors.
-        redundancy: Answered pairs beyond those needed to connect the items.
-        repairs: The worst judgments, worst first.
-        competence: None without redundancy, when no judgment checks another.
-        log_covariance: The covariance of the weights' logarithms.
+    Attributes
+    ----------
+    judgments
+        Both triangles, exactly reciprocal, with NaN for unanswered pairs.
+    completed
+        The same with the values that make `lambda_max` least in place of NaN.
+    consistent
+        The consistency ratio is at most 0.1.
+    geometric_index
+        The variance of the judgments' logarithmic errors.
+    redundancy
+        Answered pairs beyond those needed to connect the items.
+    repairs
+        The worst judgments, worst first.
+    competence
+        None without redundancy, when no judgment checks another.
+    log_covariance
+        The covariance of the weights' logarithms.
     """
 
     judgments: Floats
@@ -88,12 +110,18 @@ def assess(
 ) -> Assessment:
     """Weigh items, and diagnose the judgments' consistency and the expert's competence.
 
-    Args:
-        judgments: One matrix, as for `priorities`.
-        items: The items' names; by default a DataFrame's labels.
-        random_index: As for `priorities`.
-        method: As for `priorities`.
-        repairs: How many of the worst judgments to try to repair.
+    Parameters
+    ----------
+    judgments
+        One matrix, as for `priorities`.
+    items
+        The items' names; by default a DataFrame's labels.
+    random_index
+        As for `priorities`.
+    method
+        As for `priorities`.
+    repairs
+        How many of the worst judgments to try to repair.
     """
     if repairs < 0:
         raise InputError(f"repairs must not be negative, but is {repairs}")

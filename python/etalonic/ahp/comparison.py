@@ -17,13 +17,20 @@ from etalonic.errors import InputError
 class Comparison(Weights):
     """The items under one criterion.
 
-    Attributes:
-        weights: They sum to 1.
-        items: Sub-criteria or alternatives.
-        measurement: The values behind the weights, if they were measured.
-        assessment: Otherwise the judgments behind them; a group's are its geometric mean.
-        experts: In a group, the assessment of each expert who answered this matrix.
-        consensus: From 0 to 1, if at least two did.
+    Attributes
+    ----------
+    weights
+        They sum to 1.
+    items
+        Sub-criteria or alternatives.
+    measurement
+        The values behind the weights, if they were measured.
+    assessment
+        Otherwise the judgments behind them; a group's are its geometric mean.
+    experts
+        In a group, the assessment of each expert who answered this matrix.
+    consensus
+        From 0 to 1, if at least two did.
     """
 
     items: tuple[str, ...]

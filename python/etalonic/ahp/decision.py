@@ -24,23 +24,40 @@ from etalonic.ahp.weights import Weights
 class Decision(Weights):
     """The weights of the alternatives or, in a study without any, of the lowest criteria.
 
-    Attributes:
-        weights: In the study's order. They sum to 1.
-        items: Their names.
-        best: The item with the greatest weight; several if they tie.
-        lower: The lower end of each weight's 95% interval.
-        upper: The upper end.
-        possibilities: Each weight over the greatest.
-        probabilities: The chance that each is best, given the errors that the judgments show.
-        consistent: Every matrix of every expert has a consistency ratio of at most 0.1.
-        criteria: Every criterion's share of the goal, at any depth.
-        comparisons: Every matrix by its name.
-        sensitivity: How far each criterion's weight must move to change the winner.
-        reversals: Losing alternatives whose removal changes the winner.
-        mode: How the levels were joined.
-        method: How each matrix was weighed.
-        random_index: The table asked for; each assessment names the one that it used.
-        study: What was decided.
+    Attributes
+    ----------
+    weights
+        In the study's order. They sum to 1.
+    items
+        Their names.
+    best
+        The item with the greatest weight; several if they tie.
+    lower
+        The lower end of each weight's 95% interval.
+    upper
+        The upper end.
+    possibilities
+        Each weight over the greatest.
+    probabilities
+        The chance that each is best, given the errors that the judgments show.
+    consistent
+        Every matrix of every expert has a consistency ratio of at most 0.1.
+    criteria
+        Every criterion's share of the goal, at any depth.
+    comparisons
+        Every matrix by its name.
+    sensitivity
+        How far each criterion's weight must move to change the winner.
+    reversals
+        Losing alternatives whose removal changes the winner.
+    mode
+        How the levels were joined.
+    method
+        How each matrix was weighed.
+    random_index
+        The table asked for; each assessment names the one that it used.
+    study
+        What was decided.
     """
 
     items: tuple[str, ...]
@@ -76,9 +93,11 @@ class Decision(Weights):
 def decide(study: Study) -> Decision:
     """Weigh a study's alternatives and test how firmly the best one wins.
 
-    Args:
-        study: Built in code or read by `io.read_study`. Every matrix needs
-            measured values, or judgments that connect all its items.
+    Parameters
+    ----------
+    study
+        Built in code or read by `io.read_study`. Every matrix needs measured values, or judgments
+        that connect all its items.
     """
     comparisons = {name: compare(study, name) for name in study.matrices}
 

@@ -19,11 +19,16 @@ DRAWS = 10_000
 class Sensitivity:
     """How far one criterion's weight must move, its siblings keeping their proportions.
 
-    Attributes:
-        criterion: Its name.
-        weight: Its weight among its siblings.
-        threshold: The nearest weight past which another alternative wins, or None if none does.
-        winner: That alternative.
+    Attributes
+    ----------
+    criterion
+        Its name.
+    weight
+        Its weight among its siblings.
+    threshold
+        The nearest weight past which another alternative wins, or None if none does.
+    winner
+        That alternative.
     """
 
     criterion: str
@@ -36,9 +41,12 @@ class Sensitivity:
 class Reversal:
     """A losing alternative whose mere presence decides the winner.
 
-    Attributes:
-        removed: The losing alternative.
-        winner: The one that wins without it.
+    Attributes
+    ----------
+    removed
+        The losing alternative.
+    winner
+        The one that wins without it.
     """
 
     removed: str

@@ -31,11 +31,15 @@ MAX_CELLS = 2_000_000
 class Expert:
     """One person's answers.
 
-    Attributes:
-        judgments: Matrices by name. "criteria" compares the top criteria; a criterion's name
-            stands for the comparison of its sub-criteria or, if it has none, of the alternatives.
-        name: May be empty for a study's only expert.
-        weight: This expert's say, relative to the others'.
+    Attributes
+    ----------
+    judgments
+        Matrices by name. "criteria" compares the top criteria; a criterion's name stands for the
+        comparison of its sub-criteria or, if it has none, of the alternatives.
+    name
+        May be empty for a study's only expert.
+    weight
+        This expert's say, relative to the others'.
     """
 
     judgments: Mapping[str, ArrayLike] = field(default_factory=dict)
@@ -47,9 +51,12 @@ class Expert:
 class Measurement:
     """Positive values that take the place of a matrix of judgments.
 
-    Attributes:
-        values: One for each item, in the study's order, or by name in a dict or a Series.
-        higher_is_better: True for a benefit, False for a cost.
+    Attributes
+    ----------
+    values
+        One for each item, in the study's order, or by name in a dict or a Series.
+    higher_is_better
+        True for a benefit, False for a cost.
     """
 
     values: Sequence[float]
@@ -60,16 +67,26 @@ class Measurement:
 class Study:
     """What is to be decided. It may be unfinished, but its names always fit together.
 
-    Attributes:
-        goal: A title.
-        criteria: The top criteria.
-        subcriteria: The parts of any criterion, to any depth.
-        alternatives: What to choose from. Without them, the study weighs its criteria.
-        experts: Whose judgments count.
-        measured: Measurements by the name of the matrix that they replace.
-        mode: As for `synthesize`.
-        method: As for `priorities`.
-        random_index: As for `priorities`.
+    Attributes
+    ----------
+    goal
+        A title.
+    criteria
+        The top criteria.
+    subcriteria
+        The parts of any criterion, to any depth.
+    alternatives
+        What to choose from. Without them, the study weighs its criteria.
+    experts
+        Whose judgments count.
+    measured
+        Measurements by the name of the matrix that they replace.
+    mode
+        As for `synthesize`.
+    method
+        As for `priorities`.
+    random_index
+        As for `priorities`.
     """
 
     goal: str = ""

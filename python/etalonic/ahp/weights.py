@@ -33,13 +33,20 @@ class Weights:
 class Priorities(Weights):
     """The weights of compared items. For a stack, the numbers gain its leading axes.
 
-    Attributes:
-        weights: They sum to 1.
-        items: The items' names, if the matrix was labelled.
-        lambda_max: The principal eigenvalue, which is the number of items when all agrees.
-        consistency_ratio: Judgments count as consistent up to 0.1.
-        method: How the weights were found.
-        random_index: The table that the ratio used: "alonso_lamata" past the end of any other.
+    Attributes
+    ----------
+    weights
+        They sum to 1.
+    items
+        The items' names, if the matrix was labelled.
+    lambda_max
+        The principal eigenvalue, which is the number of items when all agrees.
+    consistency_ratio
+        Judgments count as consistent up to 0.1.
+    method
+        How the weights were found.
+    random_index
+        The table that the ratio used: "alonso_lamata" past the end of any other.
     """
 
     lambda_max: Any
@@ -52,12 +59,18 @@ class Priorities(Weights):
 class Synthesis(Weights):
     """The overall weights of alternatives.
 
-    Attributes:
-        weights: They sum to 1.
-        items: The alternatives' names, if their matrices were labelled.
-        criteria: The priorities of the criteria, with the method and the random-index table.
-        alternatives: The priorities of the alternatives under each criterion, as a stack.
-        mode: How the two were joined.
+    Attributes
+    ----------
+    weights
+        They sum to 1.
+    items
+        The alternatives' names, if their matrices were labelled.
+    criteria
+        The priorities of the criteria, with the method and the random-index table.
+    alternatives
+        The priorities of the alternatives under each criterion, as a stack.
+    mode
+        How the two were joined.
     """
 
     criteria: Priorities
@@ -74,13 +87,18 @@ def priorities(
 ) -> Priorities:
     """Weigh items by pairwise comparison.
 
-    Args:
-        judgments: A square array or DataFrame, or a stack of arrays. Cell (i, j) says how many
-            times item i is better than item j, as a number, a fraction or words. NaN or None is
-            an empty cell; one triangle is enough, and pairs may stay unanswered.
-        random_index: The table that scales the consistency ratio.
-        n_jobs: Threads for a stack; by default every core.
-        method: The principal eigenvector, or the geometric means of the rows.
+    Parameters
+    ----------
+    judgments
+        A square array or DataFrame, or a stack of arrays. Cell (i, j) says how many times item i is
+        better than item j, as a number, a fraction or words. NaN or None is an empty cell; one
+        triangle is enough, and pairs may stay unanswered.
+    random_index
+        The table that scales the consistency ratio.
+    n_jobs
+        Threads for a stack; by default every core.
+    method
+        The principal eigenvector, or the geometric means of the rows.
     """
     cells, items = as_judgments(judgments)
     if cells.ndim == 2:
@@ -107,14 +125,20 @@ def synthesize(
 ) -> Synthesis:
     """Weigh alternatives under one level of criteria. `decide` takes deeper hierarchies.
 
-    Args:
-        criteria_matrix: The comparison of the criteria.
-        alternative_matrices: A comparison of the alternatives for each criterion, in the
-            criteria's order, or by their names if `criteria_matrix` is labelled.
-        mode: "distributive" averages the weights, "ideal" each criterion's weights over their
-            greatest, and "product" their logarithms.
-        random_index: As for `priorities`.
-        method: As for `priorities`.
+    Parameters
+    ----------
+    criteria_matrix
+        The comparison of the criteria.
+    alternative_matrices
+        A comparison of the alternatives for each criterion, in the criteria's order, or by their
+        names if `criteria_matrix` is labelled.
+    mode
+        "distributive" averages the weights, "ideal" each criterion's weights over their greatest,
+        and "product" their logarithms.
+    random_index
+        As for `priorities`.
+    method
+        As for `priorities`.
     """
     one_matrix(criteria_matrix)
     criteria = priorities(criteria_matrix, random_index, method=method)

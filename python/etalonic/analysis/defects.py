@@ -35,10 +35,14 @@ def terms_in(cell: str) -> list[int] | None:
 class DefectTable:
     """Make one with `from_words`, or read one with `io.read_defects`.
 
-    Attributes:
-        names: The defect of each row. A defect with several patterns has several rows.
-        allowed: (rows, factors, 5): the terms that each row allows each factor.
-        notes: What the reader skipped, as sentences for the user.
+    Attributes
+    ----------
+    names
+        The defect of each row. A defect with several patterns has several rows.
+    allowed
+        (rows, factors, 5): the terms that each row allows each factor.
+    notes
+        What the reader skipped, as sentences for the user.
     """
 
     names: list[str]

@@ -26,12 +26,17 @@ _LEAST_SITUATIONS, _MOST_SITUATIONS, _CHECKS_PER_ROW = 4000, 50_000, 200
 class Diagnosis:
     """A diagnosing network, and what it learned from.
 
-    Attributes:
-        recognised: For each defect, the share of fresh, typical simulated cases that it names.
-        model: Takes the factors in their own units. It has an output for each defect, and
-            answers None (unknown) when none reaches 0.5.
-        situations: The simulated training set.
-        defects: The defect in each situation; None where the table has no such pattern.
+    Attributes
+    ----------
+    recognised
+        For each defect, the share of fresh, typical simulated cases that it names.
+    model
+        Takes the factors in their own units. It has an output for each defect, and answers None
+        (unknown) when none reaches 0.5.
+    situations
+        The simulated training set.
+    defects
+        The defect in each situation; None where the table has no such pattern.
     """
 
     table: DefectTable
@@ -50,10 +55,14 @@ def learn_diagnosis(
 ) -> Diagnosis:
     """Simulate situations around each row of a defect table, and train a network to name them.
 
-    Args:
-        table: The defects in words.
-        terms: What those words mean for each of its factors.
-        random_state: Fixes the situations and the network.
+    Parameters
+    ----------
+    table
+        The defects in words.
+    terms
+        What those words mean for each of its factors.
+    random_state
+        Fixes the situations and the network.
     """
     if lacking := [factor for factor in table.factors if factor not in terms]:
         raise InputError(f"the factor {lacking[0]!r} has no terms")

@@ -29,19 +29,29 @@ class Curve:
 class Explanation:
     """How a model's outputs depend on its inputs. Matrices are factors by outputs.
 
-    Attributes:
-        outputs: The targets, or the classes whose probabilities or memberships are explained.
-        base: The situation around which the factors are varied.
-        at_base: Each output in that situation.
-        probes: The output's change when one factor goes to the top of its range, from a start with
-            every factor at the bottom; NaN for a factor of categories.
-        sensitivities: The output's change per unit of the factor at the base; NaN likewise.
-        swings: The distance from the curve's lowest point to its highest.
-        falls: How far the additive fit's R² falls, in percentage points, without the factor.
-        additive_r_squared: How much of each output's variance over the rows the curves explain
-            together. The rest is interaction. NaN, like the falls, if there are too few rows.
-        collinear: Factors whose curves stand in for each other over the rows, so that their falls
-            understate them.
+    Attributes
+    ----------
+    outputs
+        The targets, or the classes whose probabilities or memberships are explained.
+    base
+        The situation around which the factors are varied.
+    at_base
+        Each output in that situation.
+    probes
+        The output's change when one factor goes to the top of its range, from a start with every
+        factor at the bottom; NaN for a factor of categories.
+    sensitivities
+        The output's change per unit of the factor at the base; NaN likewise.
+    swings
+        The distance from the curve's lowest point to its highest.
+    falls
+        How far the additive fit's R² falls, in percentage points, without the factor.
+    additive_r_squared
+        How much of each output's variance over the rows the curves explain together. The rest is
+        interaction. NaN, like the falls, if there are too few rows.
+    collinear
+        Factors whose curves stand in for each other over the rows, so that their falls understate
+        them.
     """
 
     factors: list[str]
@@ -77,11 +87,15 @@ class Explanation:
 def explain(model: Any, X: Any, base: Mapping[str, float | str] | None = None) -> Explanation:
     """Vary one factor at a time around a base situation.
 
-    Args:
-        model: A `Model` of tables, or one of our fitted estimators.
-        X: Rows like those the model will meet, in any form that `Model.predict` takes.
-        base: Values for some factors, by name. The others stay at their median or, for
-            categories, at the commonest. Unnamed inputs are x0, x1 and so on.
+    Parameters
+    ----------
+    model
+        A `Model` of tables, or one of our fitted estimators.
+    X
+        Rows like those the model will meet, in any form that `Model.predict` takes.
+    base
+        Values for some factors, by name. The others stay at their median or, for categories, at the
+        commonest. Unnamed inputs are x0, x1 and so on.
     """
     model = getattr(model, "model_", model)
     if not isinstance(model, Model) or model.tiles:

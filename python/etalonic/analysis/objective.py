@@ -27,14 +27,22 @@ _SIGNIFICANCE, _WORST = 0.05, 3
 class Objective:
     """An objective curve, and the reference situation if the curve earns one.
 
-    Attributes:
-        reference: The label of the situation nearest the optimum; None after a refusal.
-        refusal: Why there is no reference, or else None.
-        optimum: The (x, y) of the curve's interior extremum, if it has one.
-        correlation: Between the observed and the fitted objective.
-        boundary: The least correlation accepted for this many situations.
-        coefficients: Of 1, x, x² and so on; for the hyperbolic curve, of 1/x, 1 and x.
-        worst: The situations whose removal would most improve the fit, the worst first.
+    Attributes
+    ----------
+    reference
+        The label of the situation nearest the optimum; None after a refusal.
+    refusal
+        Why there is no reference, or else None.
+    optimum
+        The (x, y) of the curve's interior extremum, if it has one.
+    correlation
+        Between the observed and the fitted objective.
+    boundary
+        The least correlation accepted for this many situations.
+    coefficients
+        Of 1, x, x² and so on; for the hyperbolic curve, of 1/x, 1 and x.
+    worst
+        The situations whose removal would most improve the fit, the worst first.
     """
 
     goal: Goal
@@ -75,13 +83,19 @@ def choose_reference(
 ) -> Objective:
     """Fit an objective curve and find the situation nearest its optimum, or say why not.
 
-    Args:
-        x: The setting in each situation, such as throughput. A Series's index labels the
-            situations, which otherwise count from 0.
-        y: The objective, such as fuel use.
-        goal: "minimum" or "maximum".
-        curve: "quadratic", "cubic", "quartic", or "hyperbolic" for a/x + b + cx.
-        boundaries: "exact" for the 5% critical correlation, or "source" for the method's table.
+    Parameters
+    ----------
+    x
+        The setting in each situation, such as throughput. A Series's index labels the situations,
+        which otherwise count from 0.
+    y
+        The objective, such as fuel use.
+    goal
+        "minimum" or "maximum".
+    curve
+        "quadratic", "cubic", "quartic", or "hyperbolic" for a/x + b + cx.
+    boundaries
+        "exact" for the 5% critical correlation, or "source" for the method's table.
     """
     for name, value, known in (
         ("goal", goal, ("minimum", "maximum")),

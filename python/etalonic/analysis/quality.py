@@ -21,12 +21,18 @@ LEVEL, GRADE, BELOW_EVERY_GRADE = "quality level", "quality grade", "below grade
 class Indicator:
     """A single indicator, scored from 0 at the bad end of its span to 1 at the good end.
 
-    Attributes:
-        better: "higher", "lower", or the (low, high) range that scores 1.
-        base: The standard product's value. With a range it may be left out, and then scores 1.
-        weight: Its weight in the whole product. Only ratios matter.
-        group: The group indicator that it joins, if any.
-        span: (low, high). By default from 0 to twice the base, or twice the range's high end.
+    Attributes
+    ----------
+    better
+        "higher", "lower", or the (low, high) range that scores 1.
+    base
+        The standard product's value. With a range it may be left out, and then scores 1.
+    weight
+        Its weight in the whole product. Only ratios matter.
+    group
+        The group indicator that it joins, if any.
+    span
+        (low, high). By default from 0 to twice the base, or twice the range's high end.
     """
 
     name: str
@@ -87,14 +93,21 @@ class Indicator:
 class Quality:
     """Each product's quality. A product with an empty reading has NaN, and no grade.
 
-    Attributes:
-        products: For each, the determining indicator, the quality level, the grade if there are
-            grades, and the indicator that loses the most against the base.
-        base: The base product's determining indicator.
-        groups: The determining indicator of each group, for each product.
-        base_groups: The same for the base product.
-        scores: The normalised single indicators.
-        beyond: For each indicator, the products whose reading lies outside its span.
+    Attributes
+    ----------
+    products
+        For each, the determining indicator, the quality level, the grade if there are grades, and
+        the indicator that loses the most against the base.
+    base
+        The base product's determining indicator.
+    groups
+        The determining indicator of each group, for each product.
+    base_groups
+        The same for the base product.
+    scores
+        The normalised single indicators.
+    beyond
+        For each indicator, the products whose reading lies outside its span.
     """
 
     products: pd.DataFrame
@@ -113,11 +126,16 @@ class Quality:
 class Specification:
     """What makes a product good. `io.read_specification` reads one from a file.
 
-    Attributes:
-        indicators: The single indicators.
-        grades: The least quality level of each grade.
-        ranges: Ranges for screening, as `screen` takes them.
-        notes: What the reader found doubtful, as sentences for the user.
+    Attributes
+    ----------
+    indicators
+        The single indicators.
+    grades
+        The least quality level of each grade.
+    ranges
+        Ranges for screening, as `screen` takes them.
+    notes
+        What the reader found doubtful, as sentences for the user.
     """
 
     indicators: Sequence[Indicator] = ()

@@ -24,13 +24,19 @@ COLLINEAR_INFLATION = 10
 class Regression:
     """A least-squares fit. The arrays have an entry for each factor.
 
-    Attributes:
-        p_values: Two-sided, from Student's t.
-        falls: How far R² falls, in percentage points, when the factor is left out.
-        inflation: Variance inflation; infinite if other factors determine this one exactly.
-        collinear: The factors with an inflation of 10 or more.
-        redundant: Factors that are constant or follow exactly from earlier ones. Each has a
-            coefficient of 0 and no standard error.
+    Attributes
+    ----------
+    p_values
+        Two-sided, from Student's t.
+    falls
+        How far R² falls, in percentage points, when the factor is left out.
+    inflation
+        Variance inflation; infinite if other factors determine this one exactly.
+    collinear
+        The factors with an inflation of 10 or more.
+    redundant
+        Factors that are constant or follow exactly from earlier ones. Each has a coefficient of 0
+        and no standard error.
     """
 
     names: list[str]
@@ -64,10 +70,14 @@ class Regression:
 def regress(X: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None) -> Regression:
     """Fit `y = intercept + X @ coefficients` by least squares.
 
-    Args:
-        X: Rows by factors, as an array or a DataFrame; one factor may be a vector.
-        y: One number for each row.
-        names: The factors' names; by default a DataFrame's columns, or x0, x1 and so on.
+    Parameters
+    ----------
+    X
+        Rows by factors, as an array or a DataFrame; one factor may be a vector.
+    y
+        One number for each row.
+    names
+        The factors' names; by default a DataFrame's columns, or x0, x1 and so on.
     """
     X, y, names = _checked(X, y, names)
     with np.errstate(all="ignore"):  # an exact or a constant fit gives 0 / 0 in places

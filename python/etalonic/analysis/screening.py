@@ -22,12 +22,18 @@ STRONG, MEDIUM, SIGNIFICANCE = 0.7, 0.5, 0.01
 class Screening:
     """Pearson's correlation of each feature with each class's 0/1 indicator.
 
-    Attributes:
-        r: (features, classes). NaN for a feature that never changes.
-        p: The two-sided p-value of each `r`.
-        informative: For each class, the features with |r| > 0.7 and p < 0.01, the strongest first.
-        uncovered: For each indicator that has some, how many readings lie in none of its ranges.
-        steps: The ranges as a model's input steps, if `screen` cut them.
+    Attributes
+    ----------
+    r
+        (features, classes). NaN for a feature that never changes.
+    p
+        The two-sided p-value of each `r`.
+    informative
+        For each class, the features with |r| > 0.7 and p < 0.01, the strongest first.
+    uncovered
+        For each indicator that has some, how many readings lie in none of its ranges.
+    steps
+        The ranges as a model's input steps, if `screen` cut them.
     """
 
     features: list[str]
@@ -86,13 +92,17 @@ class Screening:
 def screen(X: ArrayLike, y: ArrayLike, ranges: Ranges | None = None) -> Screening:
     """Cut indicators into ranges, and correlate each range with each class.
 
-    Args:
-        X: The indicators; an array's are named x0, x1 and so on. Each category of a text column
-            counts as a range. A row with an empty cell is left out for that indicator only.
-        y: The class of each row.
-        ranges: For any indicator, the points to cut it at, as `{"ash": [0.55, 0.75]}`, or named
-            ranges, as `{"gluten": {"strong": (32, 36)}}`; a range holds its low end only.
-            Other indicators are cut where the commonest class changes.
+    Parameters
+    ----------
+    X
+        The indicators; an array's are named x0, x1 and so on. Each category of a text column counts
+        as a range. A row with an empty cell is left out for that indicator only.
+    y
+        The class of each row.
+    ranges
+        For any indicator, the points to cut it at, as `{"ash": [0.55, 0.75]}`, or named ranges, as
+        `{"gluten": {"strong": (32, 36)}}`; a range holds its low end only. Other indicators are cut
+        where the commonest class changes.
     """
     table = named_frame(X, "x")
     codes, classes = class_codes(y, len(table))

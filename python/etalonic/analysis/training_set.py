@@ -34,14 +34,21 @@ class Outliers:
 class Audit:
     """What to know about a training set before trusting a model of it.
 
-    Attributes:
-        balance: Rows in each class; empty for quantities.
-        missing: Empty cells in each column that has some.
-        duplicates: Rows that repeat an earlier row whole.
-        conflicts: Rows with an earlier row's inputs and another class.
-        drift: For each column that changes along the rows, the share of the variance of its
-            ranks that lies between five consecutive blocks; the largest first.
-        giveaways: For each input that all but determines a target, the share that it explains.
+    Attributes
+    ----------
+    balance
+        Rows in each class; empty for quantities.
+    missing
+        Empty cells in each column that has some.
+    duplicates
+        Rows that repeat an earlier row whole.
+    conflicts
+        Rows with an earlier row's inputs and another class.
+    drift
+        For each column that changes along the rows, the share of the variance of its ranks that
+        lies between five consecutive blocks; the largest first.
+    giveaways
+        For each input that all but determines a target, the share that it explains.
     """
 
     rows: int
@@ -73,10 +80,14 @@ class Audit:
 def audit(X: ArrayLike, y: ArrayLike | None = None, *, classes: bool | None = None) -> Audit:
     """Check a training set. Findings name rows by a DataFrame's index, or else from 0.
 
-    Args:
-        X: The inputs, in the order they were collected. Columns may hold text and NaN.
-        y: The target or targets, if any.
-        classes: Whether `y` is one column of classes; by default, if it does not hold floats.
+    Parameters
+    ----------
+    X
+        The inputs, in the order they were collected. Columns may hold text and NaN.
+    y
+        The target or targets, if any.
+    classes
+        Whether `y` is one column of classes; by default, if it does not hold floats.
     """
     inputs = named_frame(X, "x")
     targets = inputs.iloc[:, :0] if y is None else named_frame(y, "y")

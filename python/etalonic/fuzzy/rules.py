@@ -16,13 +16,20 @@ from etalonic.model.rows import Rows
 class Rule:
     """If a row is in this region, then its outputs are what `conclusion` predicts.
 
-    Attributes:
-        name: Its number from 1, or the user's label of its region.
-        inputs: The indices of the columns that its conclusion uses.
-        share: Its mean membership over the training rows.
-        centre: The mean of each column, weighted by membership.
-        low, high: The range of each column that holds the middle 90% of its membership.
-        rmse: Its conclusion's error for each output on the training rows, weighted by membership.
+    Attributes
+    ----------
+    name
+        Its number from 1, or the user's label of its region.
+    inputs
+        The indices of the columns that its conclusion uses.
+    share
+        Its mean membership over the training rows.
+    centre
+        The mean of each column, weighted by membership.
+    low, high
+        The range of each column that holds the middle 90% of its membership.
+    rmse
+        Its conclusion's error for each output on the training rows, weighted by membership.
     """
 
     name: Any

@@ -18,10 +18,13 @@ from etalonic.wording import listed
 def read_defects(path: FilePath, factors: Collection[str] = ()) -> DefectTable:
     """Read a table with a row for each defect and a column of terms for each factor.
 
-    Args:
-        path: Any table that `read_table` reads. Cells are as in `DefectTable.from_words`.
-        factors: The factors' names, if known. They settle the spelling, and reveal a table that
-            has its factors in rows.
+    Parameters
+    ----------
+    path
+        Any table that `read_table` reads. Cells are as in `DefectTable.from_words`.
+    factors
+        The factors' names, if known. They settle the spelling, and reveal a table that has its
+        factors in rows.
     """
     table = read_table(path)
     if len(table) > MAX_ROWS:

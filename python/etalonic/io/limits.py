@@ -20,9 +20,11 @@ _UNIT = re.compile(r"units?\b|ед\b|единиц|од\b|одиниц", re.IGNOR
 def read_limits(path: FilePath) -> dict[str, Terms]:
     """Read each factor's terms.
 
-    Args:
-        path: A table with a row for each factor: its name, and columns `low` and `high` (or `min`
-            and `max`). `optimal`, `reduced` and `raised` lie halfway unless they are given too.
+    Parameters
+    ----------
+    path
+        A table with a row for each factor: its name, and columns `low` and `high` (or `min` and
+        `max`). `optimal`, `reduced` and `raised` lie halfway unless they are given too.
     """
     table = read_table(path)
     terms = {name: _ENDS.get(name_key(name).rstrip("."), term_of(name)) for name in table.names}

@@ -10,15 +10,24 @@ from etalonic.errors import InputError
 class Reading:
     """How to read a table. Whatever is left as None is guessed from the file.
 
-    Attributes:
-        sheet: A workbook's sheet, by name or by number from 1.
-        encoding: A text file's encoding, by its Python name.
-        separator: One character, or "tab", or "space" for any run of spaces and tabs.
-        decimal: The decimal mark, "." or ",".
-        header: The row that holds the column names, from 1; 0 if there is none.
-        first_row: The first row of data, from 1.
-        missing: Cells that count as empty, beside NA, N/A, #N/A, NaN and null.
-        categories: Columns whose cells are names even where they look like numbers.
+    Attributes
+    ----------
+    sheet
+        A workbook's sheet, by name or by number from 1.
+    encoding
+        A text file's encoding, by its Python name.
+    separator
+        One character, or "tab", or "space" for any run of spaces and tabs.
+    decimal
+        The decimal mark, "." or ",".
+    header
+        The row that holds the column names, from 1; 0 if there is none.
+    first_row
+        The first row of data, from 1.
+    missing
+        Cells that count as empty, beside NA, N/A, #N/A, NaN and null.
+    categories
+        Columns whose cells are names even where they look like numbers.
     """
 
     sheet: str | None = None

@@ -24,10 +24,14 @@ _CODE = r"\s*(0\d|\d{16}|\+\d)"  # a spreadsheet would drop the zero, the 16th d
 class Table:
     """Made by `read_table`. A column is checked only when it is used.
 
-    Attributes:
-        source: The file's name, for messages.
-        has_header: False if the names were made up: "column 1", "column 2" and so on.
-        notes: What the reader skipped or assumed, as sentences for the user.
+    Attributes
+    ----------
+    source
+        The file's name, for messages.
+    has_header
+        False if the names were made up: "column 1", "column 2" and so on.
+    notes
+        What the reader skipped or assumed, as sentences for the user.
     """
 
     source: str

@@ -32,9 +32,12 @@ class Search:
 class Curves:
     """Situations are labelled by the file's row numbers. Ungrouped, the one group is named "".
 
-    Attributes:
-        situations: The whole row of each group's reference.
-        incomplete: Rows left out for an empty cell.
+    Attributes
+    ----------
+    situations
+        The whole row of each group's reference.
+    incomplete
+        Rows left out for an empty cell.
     """
 
     objective: str

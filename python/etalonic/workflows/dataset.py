@@ -24,12 +24,18 @@ _MOST_NUMBERED_CLASSES = 10
 class Dataset:
     """The frames are indexed by the file's row numbers.
 
-    Attributes:
-        inputs: Float columns, and categorical ones for text. Empty cells are NaN.
-        targets: Floats for quantities and labels; one column of strings for classes.
-        reason: Why this is the task.
-        groups: A number for each row, equal for rows that must be held out together.
-        notes: What was skipped or left out, as sentences for the user.
+    Attributes
+    ----------
+    inputs
+        Float columns, and categorical ones for text. Empty cells are NaN.
+    targets
+        Floats for quantities and labels; one column of strings for classes.
+    reason
+        Why this is the task.
+    groups
+        A number for each row, equal for rows that must be held out together.
+    notes
+        What was skipped or left out, as sentences for the user.
     """
 
     inputs: pd.DataFrame

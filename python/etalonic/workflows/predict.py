@@ -24,12 +24,18 @@ FLAGS = "flags"
 class Predictions:
     """A model's answers for a table.
 
-    Attributes:
-        predictions: The row's number in the file, the answers, and what makes them doubtful.
-        outside: Rows with a reading outside the training range, or a category never seen.
-        imputed: Rows predicted in spite of an empty cell.
-        unusable: Rows left without a prediction.
-        scores: For each target that the table holds, how well it was predicted.
+    Attributes
+    ----------
+    predictions
+        The row's number in the file, the answers, and what makes them doubtful.
+    outside
+        Rows with a reading outside the training range, or a category never seen.
+    imputed
+        Rows predicted in spite of an empty cell.
+    unusable
+        Rows left without a prediction.
+    scores
+        For each target that the table holds, how well it was predicted.
     """
 
     task: Task

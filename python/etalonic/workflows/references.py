@@ -25,9 +25,12 @@ from etalonic.workflows.scores import UNKNOWN
 class References:
     """What was asked for; the rest is empty.
 
-    Attributes:
-        from_data: The factors whose terms come from the table, and not from limits.
-        diagnosed: How many rows of the table get each diagnosis.
+    Attributes
+    ----------
+    from_data
+        The factors whose terms come from the table, and not from limits.
+    diagnosed
+        How many rows of the table get each diagnosis.
     """
 
     curves: Curves | None

@@ -36,13 +36,19 @@ class Errors:
 class Tracking:
     """What became of a stream.
 
-    Attributes:
-        results: How many came, without repeats if they are held; `learned` of them were used.
-        repeats: Results that equal the one before, yet were taken as new.
-        gaps: The number of empty cells in each input that has any.
-        errors: Over all results that had a prediction and a baseline; `later_errors` over the
-            second half of them.
-        stream: For each row, its prediction and baseline, and the result that proved to be its own.
+    Attributes
+    ----------
+    results
+        How many came, without repeats if they are held; `learned` of them were used.
+    repeats
+        Results that equal the one before, yet were taken as new.
+    gaps
+        The number of empty cells in each input that has any.
+    errors
+        Over all results that had a prediction and a baseline; `later_errors` over the second half
+        of them.
+    stream
+        For each row, its prediction and baseline, and the result that proved to be its own.
     """
 
     target: str

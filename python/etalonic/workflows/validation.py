@@ -37,9 +37,12 @@ class Score:
 class Validation:
     """Scores of predictions that were each made without the row's own fold.
 
-    Attributes:
-        scores: The model's come first, then the baselines'; then the same in blocks, for drift.
-        predicted: The model's held-out prediction for each row.
+    Attributes
+    ----------
+    scores
+        The model's come first, then the baselines'; then the same in blocks, for drift.
+    predicted
+        The model's held-out prediction for each row.
     """
 
     task: Task

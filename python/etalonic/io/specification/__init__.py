@@ -14,9 +14,11 @@ from etalonic.wording import listed
 def read_specification(path: FilePath) -> Specification:
     """Read a specification.
 
-    Args:
-        path: A .yaml or .yml file, or a table with a row for each indicator. An expert study that
-            it names is looked for beside it.
+    Parameters
+    ----------
+    path
+        A .yaml or .yml file, or a table with a row for each indicator. An expert study that it
+        names is looked for beside it.
     """
     if is_yaml(path):
         with naming(path):

@@ -19,8 +19,10 @@ MAX_SHEET_CELLS = 3_000_000
 def read_study(path: FilePath) -> Study:
     """Read a study, finished or not.
 
-    Args:
-        path: A .yaml, .yml or .json study, or a workbook or text table of one or more matrices.
+    Parameters
+    ----------
+    path
+        A .yaml, .yml or .json study, or a workbook or text table of one or more matrices.
     """
     with naming(path):
         if is_yaml(path) or Path(path).suffix.lower() == ".json":
@@ -35,9 +37,12 @@ def read_study(path: FilePath) -> Study:
 def write_study(study: Study, path: FilePath) -> None:
     """Write a study with a place for every answer that it still lacks.
 
-    Args:
-        study: With no judgments, it gives a template.
-        path: Ends in .yaml, .yml, .xlsx or .csv. It is replaced whole or not at all.
+    Parameters
+    ----------
+    study
+        With no judgments, it gives a template.
+    path
+        Ends in .yaml, .yml, .xlsx or .csv. It is replaced whole or not at all.
     """
     formats = {".xlsx": to_sheets.workbook, ".csv": to_sheets.delimited}
     encode = to_yaml.document if is_yaml(path) else formats.get(Path(path).suffix.lower())
