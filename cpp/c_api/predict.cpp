@@ -10,7 +10,15 @@ static_assert(int(Status::outside) == ETALONIC_ROW_OUTSIDE &&
 
 namespace {
 
-thread_local Workspace workspace;
+/// A shared library pays a call for each use of a thread's variable, and a second one to see
+/// whether it has been constructed. A plain pointer spares the second.
+Workspace& workspace() {
+  constinit thread_local Workspace* known = nullptr;
+  if (known) [[likely]]
+    return *known;
+  thread_local Workspace owned;
+  return *(known = &owned);
+}
 
 template <class T>
 Results<T> results(const Model& model, std::size_t count, T* scores, std::int32_t* classes,
@@ -26,7 +34,7 @@ template <class T>
                                     std::uint8_t* status) {
   const Model& model = given(handle, "model")->model;
   model.predict(MatrixView(count > 0 ? given(rows, "rows") : rows, count, columns),
-                results(model, count, scores, classes, status), workspace);
+                results(model, count, scores, classes, status), workspace());
 }
 
 template <class T>
@@ -37,7 +45,7 @@ int predict(const etalonic_model* handle, const T* rows, std::size_t count, std:
       return predict_rows(handle, rows, count, columns, scores, classes, status);
     }
     const std::span row_scores(scores, handle->outputs);
-    *status = std::uint8_t(handle->model.predict({rows, columns}, row_scores, workspace));
+    *status = std::uint8_t(handle->model.predict({rows, columns}, row_scores, workspace()));
     if (classes) *classes = handle->model.choose(row_scores);
   });
 }
@@ -76,7 +84,7 @@ int etalonic_predict_tiles(const etalonic_model* handle, const void* pixels, int
     const ImageView image =
         image_of(given(pixels, "pixels"), pixel_type, height, width, channels, stride);
     model.predict(image, results(model, model.tile_count(image), scores, classes, status),
-                  workspace);
+                  workspace());
   });
 }
 

@@ -62,6 +62,28 @@ TEST(nn_blocks_and_single_rows_predict_alike) {
   }
 }
 
+TEST(nn_single_rows_of_any_shape_ignore_what_the_scratch_memory_held) {
+  const auto agree = [](const nn::Architecture& network, nn::Precision precision) {
+    const Matrix<double> rows = noise(4, network.inputs(), 3);
+    const Matrix<double> weights = noise(1, network.weight_count(), 4);
+    const nn::Ensemble ensemble({{network, {weights.values().begin(), weights.values().end()}}},
+                                nn::Scaling::none(network.inputs()),
+                                nn::Scaling::none(network.outputs()), precision);
+    const Matrix<double> expected = ensemble.predict(rows.view());
+    std::vector<std::byte> not_numbers(ensemble.scratch_bytes(), std::byte{0xff});
+    std::vector<double> outputs(network.outputs());
+    ensemble.predict_row(&rows(0, 0), outputs.data(), not_numbers.data());
+    for (std::size_t i = 0; i < outputs.size(); ++i) CHECK_NEAR(outputs[i], expected(0, i), 1e-4);
+  };
+  for (const auto precision : {nn::Precision::float32, nn::Precision::float64}) {
+    for (std::size_t size = 1; size < 70; ++size) {
+      agree(nn::Architecture({size, 1}), precision);
+      agree(nn::Architecture({size, size, 1, size}), precision);
+      agree(nn::Architecture({3, size, 2}, nn::Activation::relu, nn::Output::logistic), precision);
+    }
+  }
+}
+
 TEST(nn_every_solver_learns_a_saddle_on_any_number_of_threads) {
   const Matrix<double> inputs = noise(150, 2, 5), targets = saddle(inputs), fresh = noise(50, 2, 6);
   for (const auto solver : {nn::Solver::lm, nn::Solver::lbfgs, nn::Solver::adam, nn::Solver::sgd}) {

@@ -26,9 +26,10 @@ class ColumnReader {
                                      simd::block_samples<To>);
   }
 
-  template <class From, class To>
-  void read_row(std::span<const From> row, To* values) const noexcept {
-    simd::columns<From, To>().standardize(row, standardizer<From, To>(), values);
+  template <class From, class To, class Wide = std::common_type_t<From, To>>
+  simd::Standardizer<Wide> standardizer() const noexcept {
+    const auto& arrays = std::get<Arrays<Wide>>(arrays_);
+    return {arrays.offsets.data(), arrays.factors.data()};
   }
 
  private:
@@ -46,12 +47,6 @@ class ColumnReader {
       offsets[column] = T(scaling.offsets[column]);
       factors[column] = T(1 / scaling.scales[column]);
     }
-  }
-
-  template <class From, class To, class Wide = std::common_type_t<From, To>>
-  simd::Standardizer<Wide> standardizer() const noexcept {
-    const auto& arrays = std::get<Arrays<Wide>>(arrays_);
-    return {arrays.offsets.data(), arrays.factors.data()};
   }
 
   std::tuple<Arrays<float>, Arrays<double>> arrays_;

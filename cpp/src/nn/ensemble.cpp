@@ -30,6 +30,18 @@ void check(const Scaling& scaling, std::size_t columns) {
   }
 }
 
+/// Adds a member's part of the mean, from a block of its outputs. The leading one starts the sums.
+template <class From, class T>
+[[gnu::always_inline]] inline void add_block(const std::vector<simd::Share>& shares, bool leads,
+                                             const T* values, MatrixView<From> out) noexcept {
+  for (std::size_t unit = 0; unit < out.columns(); ++unit, values += BlockPass<T>::width) {
+    const simd::Share share = shares[unit];
+    for (std::size_t row = 0; row < out.rows(); ++row) {
+      out(row, unit) = share.added_to(leads ? From{} : out(row, unit), values[row]);
+    }
+  }
+}
+
 template <class From>
 Matrix<From> checked_prediction(const Ensemble& ensemble, MatrixView<const From> rows) {
   require(rows.columns() == ensemble.inputs(),
@@ -42,18 +54,21 @@ Matrix<From> checked_prediction(const Ensemble& ensemble, MatrixView<const From>
 
 }  // namespace
 
+/// Once prepared it points into itself, so it stays where it is.
 struct Ensemble::Parts {
-  /// What prediction needs of a network besides its architecture.
-  struct Member {
-    std::tuple<AlignedVector<float>, AlignedVector<double>> weights;  // in the working precision
-    std::vector<double> factors, offsets;  // take its outputs to its part of the mean
+  /// What prediction needs of the networks, in one precision.
+  template <class T>
+  struct Prepared {
+    std::vector<AlignedVector<T>> block_weights;
+    std::vector<simd::RowNetwork<T>> row_networks;
+    decltype(simd::RowOps<T>::predictors) predictors;
   };
 
   std::vector<Network> networks;
   Scaling inputs, outputs;
   Precision precision;
   ColumnReader reader{inputs};
-  std::vector<Member> members{};
+  std::tuple<Prepared<float>, Prepared<double>> prepared{};  // only in the working precision
 
   template <class T>
   void prepare() {
@@ -61,71 +76,62 @@ struct Ensemble::Parts {
     for (const Network& network : networks) {
       for (std::size_t unit = 0; unit < totals.size(); ++unit) totals[unit] += network.shares[unit];
     }
+    auto& [block_weights, row_networks, predictors] = std::get<Prepared<T>>(prepared);
     for (const Network& network : networks) {
-      Member& member = members.emplace_back();
+      auto& weights = block_weights.emplace_back();
       for (const double weight : network.weights) {
         require(std::abs(weight) <= std::numeric_limits<T>::max(), "weights must be finite");
-        std::get<AlignedVector<T>>(member.weights).push_back(T(weight));
+        weights.push_back(T(weight));
       }
+      auto& laid = row_networks.emplace_back(
+          simd::network_row<T>().lay_out(network.architecture, weights.data()));
       for (std::size_t unit = 0; unit < totals.size(); ++unit) {
         require(network.shares[unit] >= 0 && std::isnormal(totals[unit]),
                 "shares must be finite, not negative and not all zero");
-        member.factors.push_back(outputs.scales[unit] * (network.shares[unit] / totals[unit]));
+        // The offset goes with the last member, so that a large one is rounded only once.
+        laid.shares.push_back({outputs.scales[unit] * (network.shares[unit] / totals[unit]),
+                               &network == &networks.back() ? outputs.offsets[unit] : 0});
       }
-      member.offsets.resize(totals.size());
     }
-    members.back().offsets = outputs.offsets;  // last, so that a large one is rounded only once
+    predictors = {row_predictor<float, T>(), row_predictor<double, T>()};
   }
 
-  /// Averages and unscales what `run` gives for each network, `stride` values from unit to unit.
-  template <class T, class From, class Run>
-  [[gnu::always_inline]] void average(MatrixView<From> out, std::size_t stride,
-                                      Run run) const noexcept {
-    const Network* network = networks.data();
-    for (const Member& member : members) {
-      const bool first = network == networks.data();
-      const T* values =
-          run(network++->architecture, std::get<AlignedVector<T>>(member.weights).data());
-      for (std::size_t unit = 0; unit < out.columns(); ++unit, values += stride) {
-        const From factor = From(member.factors[unit]), offset = From(member.offsets[unit]);
-        for (std::size_t row = 0; row < out.rows(); ++row) {
-          const From part = factor * From(values[row]);
-          out(row, unit) = (first ? part : out(row, unit) + part) + offset;
-        }
-      }
-    }
+  template <class From, class T>
+  simd::RowPredictor<From, T> row_predictor() const {
+    return {std::get<simd::RowPredictor<From, T>>(simd::network_row<T>().predictors).predict,
+            std::get<Prepared<T>>(prepared).row_networks, inputs.scales.size(),
+            reader.standardizer<From, T>()};
   }
 
   template <class T, class From>
   void predict_blocks(MatrixView<const From> rows, MatrixView<From> out, T* memory) const noexcept {
     constexpr std::size_t width = BlockPass<T>::width;
+    const Prepared<T>& ready = std::get<Prepared<T>>(prepared);
     for (std::size_t first = 0; first < rows.rows(); first += width) {
       const std::size_t count = std::min(width, rows.rows() - first);
       reader.read_block(rows.block(first, count), first_rows(count), memory);
       std::span<const From> upcoming;
       if (first + 2 * width < rows.rows())
         upcoming = {&rows(first + width, 0), width * rows.stride()};
-      const auto run = [&](const Architecture& shape, const T* weights) {
-        T* values = BlockPass<T>(shape, memory).forward(weights, count, std::as_bytes(upcoming));
+      for (std::size_t k = 0; k < networks.size(); ++k) {
+        const Architecture& shape = networks[k].architecture;
+        T* values = BlockPass<T>(shape, memory)
+                        .forward(ready.block_weights[k].data(), count,
+                                 std::as_bytes(std::exchange(upcoming, {})));
         simd::layers<T>().finish(shape.output(), {out.columns(), count}, values);
-        return values;
-      };
-      // Known to lie side by side, single outputs are written as vectors.
-      out.stride() == 1 ? average<T, From>({&out(first, 0), count, 1}, width, run)
-                        : average<T>(out.block(first, count), width, run);
+        const auto& shares = ready.row_networks[k].shares;
+        // Known to lie side by side, single outputs are written as vectors.
+        out.stride() == 1 ? add_block<From>(shares, k == 0, values, {&out(first, 0), count, 1})
+                          : add_block(shares, k == 0, values, out.block(first, count));
+      }
     }
   }
 
   template <class T, class From>
   void predict_row_in(const From* row, From* out, T* memory) const noexcept {
-    const auto forward = simd::network_row<T>().forward;
-    reader.read_row(std::span(row, inputs.scales.size()), memory);
-    const auto run = [&](const Architecture& shape, const T* weights) {
-      return forward(shape, weights, memory);
-    };
-    // Knowing that there is one output spares a loop whose set-up costs more than its work.
-    if (outputs.scales.size() == 1) return average<T, From>({out, 1, 1}, 1, run);
-    average<T, From>({out, 1, outputs.scales.size()}, 1, run);
+    const auto& predictor =
+        std::get<simd::RowPredictor<From, T>>(std::get<Prepared<T>>(prepared).predictors);
+    predictor.predict(predictor, row, out, memory);
   }
 
   template <class From>
@@ -162,10 +168,10 @@ Ensemble::Ensemble(std::vector<Network> networks, Scaling inputs, Scaling output
     if (shares.empty()) shares.assign(shape.outputs(), 1);
     require(shares.size() == shape.outputs(), "a network needs a share for each output");
   }
-  active_tier();  // a bad ETALONIC_SIMD throws here, not in the noexcept calls
-  Parts parts{std::move(networks), std::move(inputs), std::move(outputs), precision};
-  precision == Precision::float32 ? parts.prepare<float>() : parts.prepare<double>();
-  parts_ = std::make_shared<const Parts>(std::move(parts));
+  const auto parts = std::make_shared<Parts>(
+      Parts{std::move(networks), std::move(inputs), std::move(outputs), precision});
+  precision == Precision::float32 ? parts->prepare<float>() : parts->prepare<double>();
+  parts_ = parts;
 }
 
 const std::vector<Network>& Ensemble::networks() const noexcept { return parts_->networks; }

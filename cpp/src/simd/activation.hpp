@@ -17,28 +17,32 @@ constexpr int exponent_bias = std::numeric_limits<T>::max_exponent - 1;
 template <class T>
 constexpr T integer_shift = T(std::uint64_t{3} << (fraction_bits<T> - 1));
 
-/// The Taylor coefficient of 2^x.
-template <int power>
-constexpr double exp2_term = exp2_term<power - 1> * ln_2 / power;
-template <>
-constexpr double exp2_term<0> = 1;
+/// The coefficients of the numerator of a Pade approximant of 2^x. Without a denominator, they are
+/// Taylor's.
+template <std::size_t degree, std::size_t denominator_degree>
+constexpr auto exp2_series = [] {
+  std::array<double, degree + 1> terms{1};
+  for (std::size_t k = 0; k < degree; ++k) {
+    const auto divisor = double((k + 1) * (degree + denominator_degree - k));
+    terms[k + 1] = terms[k] * ln_2 * double(degree - k) / divisor;
+  }
+  return terms;
+}();
 
 /// Every second term from `power` on. Two such chains halve the latency of one.
-template <int power, int degree, class V>
-inline V exp2_terms(V square) noexcept {
-  const V term = splat(Lane<V>(exp2_term<power>));
-  if constexpr (power + 2 > degree) {
-    return term;
+template <auto& series, std::size_t power, class V>
+inline V alternate_terms(V square) noexcept {
+  constexpr auto term = Lane<V>(series[power]);
+  if constexpr (power + 2 >= series.size()) {
+    return splat(term);
   } else {
-    return multiply_add(exp2_terms<power + 2, degree>(square), square, term);
+    return multiply_add(alternate_terms<series, power + 2>(square), square, splat(term));
   }
 }
 
-/// For x from -1/2 to 1/2.
-template <class V>
-inline V exp2_fraction(V x) noexcept {
-  constexpr int degree = sizeof(Lane<V>) == 4 ? 6 : 12;
-  return multiply_add(exp2_terms<1, degree>(x * x), x, exp2_terms<0, degree>(x * x));
+template <auto& series, class V>
+inline V polynomial(V x, V square) noexcept {
+  return multiply_add(alternate_terms<series, 1>(square), x, alternate_terms<series, 0>(square));
 }
 
 /// Keeps x within +-limit. GCC would turn min() and max() of a constant into slower blends.
@@ -55,29 +59,37 @@ inline V clamped(V x, V limit) noexcept {
 #endif
 }
 
-/// Results beyond the normal numbers saturate, either at their ends or at zero and infinity.
+/// 2^x as power * 2^fraction, with the fraction from -1/2 to 1/2.
 template <class V>
-inline V exp2(V x) noexcept {
+struct SplitPower {
+  V power, fraction;
+};
+
+/// Powers beyond the normal numbers saturate, either at their ends or at zero and infinity.
+template <class V>
+inline SplitPower<V> split_exp2(V x) noexcept {
   using T = Lane<V>;
 #ifdef ETALONIC_TIER_AVX512
   if constexpr (sizeof(T) == 4) {
     const V fraction = _mm512_maskz_reduce_ps(0xffff, x, _MM_FROUND_NO_EXC);
-    return _mm512_maskz_scalef_ps(0xffff, exp2_fraction(fraction), x - fraction);
+    return {_mm512_maskz_scalef_ps(0xffff, splat(T{1}), x - fraction), fraction};
   } else {
     const V fraction = _mm512_maskz_reduce_pd(0xff, x, _MM_FROUND_NO_EXC);
-    return _mm512_maskz_scalef_pd(0xff, exp2_fraction(fraction), x - fraction);
+    return {_mm512_maskz_scalef_pd(0xff, splat(T{1}), x - fraction), fraction};
   }
 #else
   constexpr T shift = integer_shift<T> + exponent_bias<T>;
   x = clamped(x, splat(T(exponent_bias<T> - 7)));
   const V shifted = x + shift;
-  return exp2_fraction(x - (shifted - shift)) * V(BitsOf<T>(shifted) << fraction_bits<T>);
+  return {V(BitsOf<T>(shifted) << fraction_bits<T>), x - (shifted - shift)};
 #endif
 }
 
 template <class V>
 inline V exp(V x) noexcept {
-  return exp2(x * Lane<V>(log2_e));
+  const auto [power, fraction] = split_exp2(x * Lane<V>(log2_e));
+  return power *
+         polynomial<exp2_series<sizeof(Lane<V>) == 4 ? 6 : 12, 0>>(fraction, fraction * fraction);
 }
 
 /// For positive normal numbers.
@@ -115,16 +127,28 @@ inline V square_root(V x) noexcept {
   // clang-format on
 }
 
+/// 1 / (1 + 2^x). There is a division anyway, so 2^fraction is taken as p(fraction) / p(-fraction),
+/// which needs half the degree of a polynomial.
+template <class V>
+inline V falling_step(V x) noexcept {
+  constexpr std::size_t degree = sizeof(Lane<V>) == 4 ? 3 : 6;
+  const auto [power, fraction] = split_exp2(x);
+  const V square = fraction * fraction;
+  const V above = polynomial<exp2_series<degree, degree>>(fraction, square);
+  const V below = polynomial<exp2_series<degree, degree>>(-fraction, square);
+  return below / multiply_add(power, above, below);
+}
+
 template <class V>
 inline V logistic(V x) noexcept {
-  return 1 / (1 + exp2(x * Lane<V>(-log2_e)));
+  return falling_step(x * Lane<V>(-log2_e));
 }
 
 template <class V>
 [[gnu::always_inline]] inline V activated(nn::Activation activation, V x) noexcept {
   using enum nn::Activation;
   if (activation == nn::Activation::logistic) return ETALONIC_TIER::logistic(x);
-  if (activation == tanh) return 1 - 2 / (1 + exp2(x * Lane<V>(2 * log2_e)));
+  if (activation == tanh) return 1 - 2 * falling_step(x * Lane<V>(2 * log2_e));
   if (activation == relu) return max(V{}, x);
   if (activation == threshold) return x >= 0 ? V{} + 1 : x < 0 ? V{} : x;
   return x;

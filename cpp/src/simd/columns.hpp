@@ -27,8 +27,6 @@ struct ColumnOps {
   /// Writes column j of the chosen rows to out + j * stride, padded with repeats of the last.
   void (*gather)(const MatrixView<const From>& table, std::span<const std::uint32_t> rows,
                  Standardizer<Wide> standardizer, To* out, std::size_t stride) noexcept;
-  /// Writes one row, padded with zeros.
-  void (*standardize)(std::span<const From> row, Standardizer<Wide> standardizer, To* out) noexcept;
 };
 
 template <class From>

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "etalonic/nn/architecture.hpp"
+#include "simd/columns.hpp"
 #include "simd/dense.hpp"
 
 namespace etalonic::simd {
@@ -17,6 +20,45 @@ std::size_t row_value_count(const nn::Architecture& architecture) noexcept {
   return count;
 }
 
+/// A piece of a pass: some units of a layer, or the output function. It holds its kernel and every
+/// position, because working those out takes longer than a small network's arithmetic.
+template <class T>
+struct RowStep {
+  void (*run)(const RowStep&, const T* weights, T* values) noexcept;
+  nn::Activation activation{};
+  std::size_t inputs = 0, units = 0;
+  std::size_t first_input = 0, first_output = 0;  ///< Among the values.
+  std::size_t first_weight = 0, first_bias = 0, stride = 0;
+};
+
+/// Takes a network's output to its part of an ensemble's mean.
+struct Share {
+  double factor, offset;
+
+  template <class Out, class T>
+  Out added_to(Out earlier, T output) const noexcept {
+    return (earlier + Out(factor) * Out(output)) + Out(offset);
+  }
+};
+
+/// A network of an ensemble, laid out for single rows by the tier that is to run it.
+template <class T>
+struct RowNetwork {
+  std::vector<RowStep<T>> steps;
+  AlignedVector<T> weights;
+  std::size_t first_output;   ///< Among the values.
+  std::vector<Share> shares;  ///< One for each output.
+};
+
+template <class From, class T>
+struct RowPredictor {
+  /// Scales a row and writes the networks' mean. `values` has room for the largest of them.
+  void (*predict)(const RowPredictor&, const From* row, From* out, T* values) noexcept;
+  std::span<const RowNetwork<T>> networks{};
+  std::size_t inputs = 0;
+  Standardizer<std::common_type_t<From, T>> scaling{};
+};
+
 template <class T>
 struct RowOps {
   /// Fills `values`, which starts with the inputs, and returns where the outputs are.
@@ -24,6 +66,9 @@ struct RowOps {
   /// Differentiates an output of that pass. `errors` is scratch memory the size of `values`.
   void (*jacobian)(const nn::Architecture&, const T* weights, const T* values, std::size_t output,
                    T* errors, T* derivatives) noexcept;
+  RowNetwork<T> (*lay_out)(const nn::Architecture&, const T* weights);
+  /// These have a kernel, and want networks and a scaling.
+  std::tuple<RowPredictor<float, T>, RowPredictor<double, T>> predictors;
 };
 
 using RowKernels = std::tuple<RowOps<float>, RowOps<double>>;

@@ -56,7 +56,7 @@ class Ensemble {
   void predict(MatrixView<const double> rows, MatrixView<double> outputs,
                std::byte* scratch) const noexcept;
 
-  /// The same for one row, with the least delay.
+  /// The same for one row, with the least delay, on the tier that was active at construction.
   void predict_row(const float* row, float* outputs, std::byte* scratch) const noexcept;
   void predict_row(const double* row, double* outputs, std::byte* scratch) const noexcept;
 

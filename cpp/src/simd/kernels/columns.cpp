@@ -2,25 +2,11 @@
 
 #include "simd/tier_begin.hpp"
 
+#include "simd/precision.hpp"
 #include "simd/transpose.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
-
-template <class To, class V>
-inline auto converted(V values) noexcept {
-  return __builtin_convertvector(values, VectorOf<To, sizeof(V) / sizeof(Lane<V>)>);
-}
-
-template <class Wide, class From>
-inline Vector<Wide> load_wide(const From* from, std::size_t count) noexcept {
-  if (count == lanes<Wide>) return converted<Wide>(load<From, lanes<Wide>>(from));
-  if constexpr (std::is_same_v<Wide, From>) {
-    return load_first(from, count);
-  } else {
-    return converted<Wide>(halves(load_first(from, count)).low);
-  }
-}
 
 /// Turns `count` columns of a vector's worth of rows, from `column` on, into rows of `out`.
 template <bool scaled, class From, class To, class Wide>
@@ -84,14 +70,6 @@ void gather(const MatrixView<const From>& table, std::span<const std::uint32_t> 
                   : gather_rows<false>(table, rows, scaling, out, stride);
 }
 
-template <class From, class To, class Wide = std::common_type_t<From, To>>
-void standardize(std::span<const From> row, Standardizer<Wide> scaling, To* out) noexcept {
-  for (std::size_t i = 0; i < row.size(); i += lanes<Wide>) {
-    const auto values = load_wide<Wide>(&row[i], std::min(lanes<Wide>, row.size() - i));
-    store(out + i, converted<To>((values - load(scaling.offsets + i)) * load(scaling.factors + i)));
-  }
-}
-
 template <class From>
 void add_moments(const MatrixView<const From>& table, std::span<const std::uint32_t> rows,
                  const double* weights, const double* centres, double* sums,
@@ -115,7 +93,7 @@ void add_moments(const MatrixView<const From>& table, std::span<const std::uint3
 }
 
 template <class From, class To>
-constexpr ColumnOps<From, To> ops{gather<From, To>, standardize<From, To>};
+constexpr ColumnOps<From, To> ops{gather<From, To>};
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 
 #include "simd/activation.hpp"
 #include "simd/dot.hpp"
+#include "simd/precision.hpp"
 
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
@@ -12,41 +13,43 @@ using nn::Activation;
 using nn::Layer;
 using nn::Output;
 
-/// Vector `index` of `width`, of which the last holds only `last` values.
+/// Units are summed in several chains to hide the latency. Inputs come in whole vectors, so a round
+/// of the chains never reads past them.
 template <std::size_t width, class T>
+constexpr std::size_t chain_count = std::min<std::size_t>(width > 2 ? 2 : 4, lanes<T>);
+
+/// Vector `index` of `width`, of which the last holds only `last` values unless it is padded.
+template <bool is_padded, std::size_t width, class T>
 inline Vector<T> load_of(const T* row, std::size_t index, std::size_t last) noexcept {
-  return index + 1 < width ? load(row + index * lanes<T>)
-                           : load_first(row + index * lanes<T>, last);
+  row += index * lanes<T>;
+  return is_padded || index + 1 < width ? load(row) : load_first(row, last);
 }
 
-/// Computes `count` units, which fill `width` vectors. Several chains of sums hide their latency.
-template <std::size_t width, class T>
-[[gnu::always_inline]] inline void run_units(const Layer& layer, std::size_t count,
-                                             Activation activation, const T* weights, const T* in,
-                                             T* out) noexcept {
-  constexpr std::size_t chains = width > 2 ? 2 : 4;
-  const std::size_t last = count - (width - 1) * lanes<T>, stride = layer.units;
+/// Computes units that fill `width` vectors.
+template <bool is_padded, std::size_t width, class T>
+void run_units(const RowStep<T>& step, const T* weights, T* values) noexcept {
+  constexpr std::size_t chains = chain_count<width, T>;
+  const std::size_t last = step.units - (width - 1) * lanes<T>;
+  const std::size_t stride = is_padded ? width * lanes<T> : step.stride;
   Vector<T> sums[chains][width]{};
 #pragma GCC unroll 4
   for (std::size_t j = 0; j < width; ++j) {
-    sums[0][j] = load_of<width>(weights + layer.inputs * stride, j, last);
+    sums[0][j] = load_of<is_padded, width>(weights + step.first_bias, j, last);
   }
-  std::size_t left = layer.inputs;
-  for (; left >= chains; left -= chains, in += chains, weights += chains * stride) {
+  weights += step.first_weight;
+  const T *in = values + step.first_input, *const end = in + step.inputs;
+  do {
 #pragma GCC unroll 8
     for (std::size_t k = 0; k < chains * width; ++k) {
       const std::size_t i = k / width, j = k % width;
-      sums[i][j] =
-          multiply_add(splat(in[i]), load_of<width>(weights + i * stride, j, last), sums[i][j]);
+      if (!is_padded && i > 0 && in + i >= end) break;
+      const auto some = load_of<is_padded, width>(weights + i * stride, j, last);
+      sums[i][j] = multiply_add(splat(in[i]), some, sums[i][j]);
     }
-  }
-#pragma GCC unroll 8
-  for (std::size_t k = 0; k < (chains - 1) * width; ++k) {
-    const std::size_t i = k / width, j = k % width;
-    if (i >= left) break;
-    sums[i][j] =
-        multiply_add(splat(in[i]), load_of<width>(weights + i * stride, j, last), sums[i][j]);
-  }
+    weights += chains * stride;
+  } while ((in += chains) < end);
+  const Activation activation = step.activation;
+  T* const out = values + step.first_output;
 #pragma GCC unroll 4
   for (std::size_t j = 0; j < width; ++j) {
     Vector<T> total = sums[0][j] + sums[1][j];
@@ -55,35 +58,25 @@ template <std::size_t width, class T>
   }
 }
 
-template <class T>
-[[gnu::always_inline]] inline void run_layer(const Layer& layer, Activation activation,
-                                             const T* weights, const T* in, T* out) noexcept {
-  if (layer.units == 1) {
+/// Computes a layer of one unit, whose weights lie along the inputs.
+template <bool is_padded, class T>
+void run_lone_unit(const RowStep<T>& step, const T* weights, T* values) noexcept {
+  Vector<T> products{weights[step.first_bias]};
+  const T *from = weights + step.first_weight, *in = values + step.first_input;
+  for (std::size_t i = 0; i < step.inputs; i += lanes<T>) {
     // Whole vectors of `in` come straight from the stores that wrote them; parts would wait.
-    Vector<T> products{};
-    for (std::size_t i = 0; i < layer.inputs; i += lanes<T>) {
-      const auto some = load_first(weights + i, std::min(lanes<T>, layer.inputs - i));
-      products = multiply_add(some, load(in + i), products);
-    }
-    const T total = sum(products) + weights[layer.inputs];
-    return store(out, activated(activation, splat(total)));
+    const auto some = load_of<is_padded, 1>(from + i, 0, std::min(lanes<T>, step.inputs - i));
+    products = multiply_add(some, load(in + i), products);
   }
-  for (std::size_t first = 0; first < layer.units; first += 4 * lanes<T>) {
-    const std::size_t count = std::min(4 * lanes<T>, layer.units - first);
-    if (count <= lanes<T>) {
-      run_units<1>(layer, count, activation, weights + first, in, out + first);
-    } else if (count <= 2 * lanes<T>) {
-      run_units<2>(layer, count, activation, weights + first, in, out + first);
-    } else if (count <= 3 * lanes<T>) {
-      run_units<3>(layer, count, activation, weights + first, in, out + first);
-    } else {
-      run_units<4>(layer, count, activation, weights + first, in, out + first);
-    }
-  }
+  const Vector<T> total{sum(products)};
+  const bool linear = step.activation == Activation::identity;
+  store(values + step.first_output, linear ? total : activated(step.activation, total));
 }
 
-template <class T>
-void exponentiate(bool normalize, std::size_t count, T* values) noexcept {
+template <bool normalize, class T>
+void exponentiate(const RowStep<T>& step, const T*, T* values) noexcept {
+  const std::size_t count = step.units;
+  values += step.first_output;
   const T largest = normalize ? *std::max_element(values, values + count) : 0;
   for (std::size_t i = 0; i < count; i += lanes<T>)
     store(values + i, exp(load(values + i) - largest));
@@ -93,21 +86,102 @@ void exponentiate(bool normalize, std::size_t count, T* values) noexcept {
   for (std::size_t i = 0; i < count; i += lanes<T>) store(values + i, load(values + i) / total);
 }
 
-template <class T>
-const T* forward(const nn::Architecture& network, const T* weights, T* values) noexcept {
+/// Visits the steps of a pass, with positions in the architecture's own weights. Returns where the
+/// outputs are among the values.
+template <bool is_padded, class T, class Visit>
+inline std::size_t visit_steps(const nn::Architecture& network, Visit visit) {
+  static constexpr std::array by_width{run_units<is_padded, 1, T>, run_units<is_padded, 2, T>,
+                                       run_units<is_padded, 3, T>, run_units<is_padded, 4, T>};
+  constexpr std::size_t most = by_width.size() * lanes<T>;
   const Output output = network.output();
   const auto closing = output == Output::logistic ? Activation::logistic : Activation::identity;
+  std::size_t in = 0;
   for (const Layer& layer : network.layers()) {
-    T* out = values + padded<T>(layer.inputs);
-    const Activation activation =
-        &layer == &network.layers().back() ? closing : network.activation();
-    run_layer(layer, activation, weights + layer.first_weight, values, out);
-    values = out;
+    const auto activation = &layer == &network.layers().back() ? closing : network.activation();
+    const std::size_t out = in + padded<T>(layer.inputs);
+    for (std::size_t first = 0; first < layer.units; first += most) {
+      const std::size_t units = std::min(most, layer.units - first);
+      const auto run =
+          layer.units == 1 ? run_lone_unit<is_padded, T> : by_width[(units - 1) / lanes<T>];
+      visit(RowStep<T>{run, activation, layer.inputs, units, in, out + first,
+                       layer.weight(0, first), layer.bias(first), layer.units});
+    }
+    in = out;
   }
   if (output == Output::softmax || output == Output::exponential) {
-    exponentiate(output == Output::softmax, network.outputs(), values);
+    const auto run = output == Output::softmax ? exponentiate<true, T> : exponentiate<false, T>;
+    visit(RowStep<T>{.run = run, .units = network.outputs(), .first_output = in});
   }
-  return values;
+  return in;
+}
+
+template <class T>
+const T* forward(const nn::Architecture& network, const T* weights, T* values) noexcept {
+  return values + visit_steps<false, T>(
+                      network, [&](const RowStep<T>& step) { step.run(step, weights, values); });
+}
+
+/// Gives each step its own weights, in whole vectors and whole rounds of its chains.
+template <class T>
+RowNetwork<T> lay_out(const nn::Architecture& network, const T* weights) {
+  RowNetwork<T> laid;
+  const auto append = [&](std::size_t first, std::size_t count) {
+    const std::size_t start = laid.weights.size();
+    laid.weights.resize(start + (count + lanes<T> - 1) / lanes<T> * lanes<T>);
+    std::copy_n(weights + first, count, laid.weights.data() + start);
+    return start;
+  };
+  laid.first_output = visit_steps<true, T>(network, [&](RowStep<T> step) {
+    if (step.inputs > 0) {
+      step.first_bias = append(step.first_bias, step.units);
+      const std::size_t start = laid.weights.size(), row_length = start - step.first_bias;
+      if (step.stride == 1) {
+        append(step.first_weight, step.inputs);
+      } else {
+        for (std::size_t i = 0; i < step.inputs; ++i)
+          append(step.first_weight + i * step.stride, step.units);
+        laid.weights.resize(laid.weights.size() + -step.inputs % chain_count<1, T> * row_length);
+      }
+      step.first_weight = start;
+    }
+    laid.steps.push_back(step);
+  });
+  return laid;
+}
+
+/// Fills whole vectors, with zeros after the row, because the steps read them all.
+template <class From, class T, class Wide>
+inline void standardize(const From* row, std::size_t count, Standardizer<Wide> scaling,
+                        T* out) noexcept {
+  const auto write = [&](std::size_t i, std::size_t some) {
+    const auto values = load_wide<Wide>(row + i, some);
+    store(out + i, converted<T>((values - load(scaling.offsets + i)) * load(scaling.factors + i)));
+  };
+  if constexpr (lanes<Wide> < lanes<T>) store(out + (count - 1) / lanes<T> * lanes<T>, Vector<T>{});
+  std::size_t i = 0;
+  for (; i + lanes<Wide> < count; i += lanes<Wide>) write(i, lanes<Wide>);
+  write(i, count - i);
+}
+
+/// Out of line, because the loop's set-up would cost more than the work on a single output.
+template <class From, class T>
+[[gnu::noinline]] void add_others(const std::vector<Share>& shares, bool first, const T* outputs,
+                                  From* out) noexcept {
+  for (std::size_t unit = 1; unit < shares.size(); ++unit)
+    out[unit] = shares[unit].added_to(first ? From{} : out[unit], outputs[unit]);
+}
+
+template <class From, class T>
+void predict(const RowPredictor<From, T>& predictor, const From* row, From* out,
+             T* values) noexcept {
+  standardize(row, predictor.inputs, predictor.scaling, values);
+  for (const RowNetwork<T>& network : predictor.networks) {
+    for (const RowStep<T>& step : network.steps) step.run(step, network.weights.data(), values);
+    const bool first = &network == predictor.networks.data();
+    const T* outputs = values + network.first_output;
+    *out = network.shares[0].added_to(first ? From{} : *out, *outputs);
+    if (network.shares.size() > 1) add_others(network.shares, first, outputs, out);
+  }
 }
 
 template <class T>
@@ -149,7 +223,8 @@ void jacobian(const nn::Architecture& network, const T* weights, const T* values
 }
 
 template <class T>
-constexpr RowOps<T> ops{forward<T>, jacobian<T>};
+constexpr RowOps<T> ops{
+    forward<T>, jacobian<T>, lay_out<T>, {{predict<float, T>}, {predict<double, T>}}};
 
 }  // namespace
 
