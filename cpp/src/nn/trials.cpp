@@ -9,18 +9,22 @@ double target_of(const Dataset& data, std::size_t row, std::size_t output) {
                  : std::get<0>(data.targets)(row, output);
 }
 
-/// Adjacent rows with the same quantities are likely one specimen measured again. They stay
-/// together, or a network that learns them by heart would seem to predict them.
+/// Where adjacent rows have the same quantities more often than chance has it, they are likely one
+/// specimen measured again. They stay together, or a network that learns them by heart would seem
+/// to predict them.
 std::vector<std::uint32_t> shuffled_specimens(const Dataset& data, Rows rows, Random random) {
-  const std::size_t most = predicts_quantities(data.output) ? rows.size() / 20 : 1;
-  const auto targets = [&](std::uint32_t row) { return std::get<0>(data.targets).row(row); };
+  const auto same = [&](std::size_t a, std::size_t b) {
+    const auto& targets = std::get<0>(data.targets);
+    return std::ranges::equal(targets.row(rows[a]), targets.row(rows[b % rows.size()]));
+  };
+  double excess = 0;
+  for (std::size_t i = 0; i < rows.size() && predicts_quantities(data.output); ++i)
+    excess += same(i, i + 1) - same(i, i + rows.size() / 2);
+  const std::size_t most = excess > 0.1 * double(rows.size()) ? rows.size() / 20 : 1;
   std::vector<Rows> specimens;
-  for (Rows left = rows; !left.empty(); left = left.subspan(specimens.back().size())) {
-    std::size_t count = 1;
-    while (count < std::min(most, left.size()) &&
-           std::ranges::equal(targets(left[0]), targets(left[count])))
-      ++count;
-    specimens.push_back(left.first(count));
+  for (std::size_t first = 0, end = 1; first < rows.size(); first = end++) {
+    while (end < std::min(first + most, rows.size()) && same(first, end)) ++end;
+    specimens.push_back(rows.subspan(first, end - first));
   }
   random.shuffle(std::span(specimens));
   std::vector<std::uint32_t> order;
