@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 namespace check {
 
@@ -13,5 +14,8 @@ std::size_t allocations_in(Call call) {
   call();
   return allocations_so_far() - before;
 }
+
+/// Makes each allocation of a one-thread call fail in turn. Is all else then freed exactly once?
+bool survives_running_out(const std::function<void()>& call);
 
 }  // namespace check

@@ -68,3 +68,11 @@ TEST(a_learner_refuses_what_does_not_fit) {
   CHECK_REFUSED("not saved by an online learner", Learner::resume(learner.networks()));
   CHECK_REFUSED("appears twice", Learner({{"ash"}}, "ash"));
 }
+
+TEST(making_a_learner_survives_running_out_of_memory) {
+  const std::string target = "a name too long to lie inside its string";
+  const Model model = soft_sensor().model();
+  CHECK(check::survives_running_out([&] { Learner({Input{"feed"}}, target); }));
+  CHECK(check::survives_running_out([&] { Learner{model}; }));
+  CHECK(check::survives_running_out([&] { Learner::resume(model); }));
+}

@@ -3,6 +3,7 @@
 #include <limits>
 #include <random>
 
+#include "allocations.hpp"
 #include "check.hpp"
 #include "etalonic/iei/separability.hpp"
 
@@ -79,4 +80,11 @@ TEST(a_sweep_names_a_bad_value) {
   auto spoiled = striped<float>(9, 3);
   spoiled(4, 200) = std::numeric_limits<float>::quiet_NaN();
   CHECK_REFUSED("class 1, row 4, column 200", iei::sweep({striped<float>(9, 5), spoiled}));
+}
+
+TEST(a_sweep_survives_running_out_of_memory) {
+  const Matrix<double> dark(4, 8, 1), bright(4, 8, 9);
+  const std::vector<iei::Rows> classes{dark, bright};
+  const iei::SweepOptions options{{1, 2}, {0.5}};
+  CHECK(check::survives_running_out([&] { iei::sweep(classes, options); }));
 }

@@ -99,10 +99,10 @@ Learner::Learner(std::vector<Input> inputs, std::string target, Lags lags,
     inputs.push_back({.name = !named ? "" : target.empty() ? "result" : target});
   }
   for (Input& input : inputs) input.low = HUGE_VAL, input.high = -HUGE_VAL;
-  State::Schema schema{std::move(inputs),
-                       std::move(features),
-                       lags.results > 0,
-                       {.names = {target.empty() ? "0" : target}}};
+  // The type is named: GCC 12 destroys a bare {...} with owners and constants in it twice if a
+  // later initialiser of the enclosing aggregate throws.
+  State::Schema schema{std::move(inputs), std::move(features), lags.results > 0,
+                       Output{.names = {target.empty() ? "0" : target}}};
   online::Tracker tracker(schema.feature_count(), options.online);
   state_ = std::make_unique<State>(State{std::move(schema), options, std::move(tracker)});
   networks();  // refuses repeated names now, not when it is saved
@@ -111,7 +111,6 @@ Learner::Learner(std::vector<Input> inputs, std::string target, Lags lags,
 Learner::Learner(const Model& trained, const LearnerOptions& options) {
   online::validate(options.online);
   require(!trained.tiles(), "online learning takes rows, not tiles");
-  // Named parts: GCC 12 destroys a nested temporary twice if a later initialiser throws.
   online::Tracker tracker(ensemble_of(trained), options.online);
   State::Schema schema{trained.inputs(), trained.features(), false, trained.output(),
                        trained.metadata()};

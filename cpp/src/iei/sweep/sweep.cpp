@@ -56,7 +56,8 @@ class Slices {
     // The size of the histograms is known only now, so the slice may have to be cut again.
     const Execution rest = execution.part(0.35, 1);
     for (std::size_t first = 0, last = 0; first < deltas.size(); first = last) {
-      DistancePlan part{{fields.centre, fields.scale, {}}, source_.class_rows(), {}};
+      // With bare inner braces, GCC 12 would destroy the fields twice if the next copy threw.
+      DistancePlan part{ToleranceFields{fields.centre, fields.scale, {}}, source_.class_rows(), {}};
       for (std::size_t bytes = 0; last < deltas.size(); ++last) {
         bytes += probes[last].most_bins() * sizeof(std::uint32_t);
         if (bytes > options_.memory_budget / 2 && last > first) break;
