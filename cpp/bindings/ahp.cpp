@@ -4,6 +4,7 @@
 #include "binding.hpp"
 #include "etalonic/ahp/assessment.hpp"
 #include "etalonic/ahp/synthesis.hpp"
+#include "etalonic/names.hpp"
 
 namespace etalonic::bindings {
 namespace {
@@ -12,24 +13,16 @@ using Doubles = Array<double>;
 using Name = std::string_view;
 
 // In the order of the enumerations.
-constexpr std::array methods{"eigenvector", "geometric_mean"};
-constexpr std::array tables{"alonso_lamata", "saaty1980", "saaty2005", "donegan_dodd"};
-constexpr std::array modes{"distributive", "ideal", "product"};
-
-int choice(const char* option, std::span<const char* const> names, Name name) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found != names.end()) return int(found - names.begin());
-  std::string message = std::string(option) + " must be one of ";
-  for (const char* known : names) message.append(known).append(", ");
-  throw InputError(message.append("not '").append(name).append("'"));
-}
+constexpr Name methods[]{"eigenvector", "geometric_mean"};
+constexpr Name tables[]{"alonso_lamata", "saaty1980", "saaty2005", "donegan_dodd"};
+constexpr Name modes[]{"distributive", "ideal", "product"};
 
 ahp::Options options(Name method, Name table) {
-  return {ahp::Method(choice("method", methods, method)),
-          ahp::RandomIndex(choice("random_index", tables, table))};
+  return {named<ahp::Method>(methods, method, "method"),
+          named<ahp::RandomIndex>(tables, table, "random_index")};
 }
 
-ahp::Mode mode(Name name) { return ahp::Mode(choice("mode", modes, name)); }
+ahp::Mode mode(Name name) { return named<ahp::Mode>(modes, name, "mode"); }
 
 py::tuple fields(const ahp::Priorities& result) {
   return py::make_tuple(to_array(result.weights), result.lambda_max, result.consistency_ratio,
@@ -75,7 +68,6 @@ py::dict assess(const Doubles& judgments, Name method, Name table, std::size_t c
 }  // namespace
 
 void bind_ahp(py::module_ module) {
-  module.attr("CONSISTENCY_LIMIT") = ahp::consistency_limit;
   module.def("priorities", priorities);
   module.def("stack_priorities", stack_priorities);
   module.def("assess", assess);

@@ -6,6 +6,7 @@
 #include <pybind11/stl.h>
 
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "etalonic/error.hpp"
@@ -46,6 +47,29 @@ Array<T> to_array(const std::vector<T>& vector) {
 template <class T>
 Array<T> to_array(const Matrix<T>& matrix) {
   return Array<T>({matrix.rows(), matrix.columns()}, matrix.data());
+}
+
+template <class T>
+Matrix<T> to_matrix(const Array<T>& array) {
+  Matrix<T> matrix(view(array).rows(), view(array).columns());
+  std::copy_n(array.data(), array.size(), matrix.data());
+  return matrix;
+}
+
+/// The array must be C-ordered float32 or float64, because the result points into it.
+inline std::variant<MatrixView<const double>, MatrixView<const float>> float_rows(
+    const py::array& array) {
+  if (Array<float>::check_(array)) return view(py::reinterpret_borrow<Array<float>>(array));
+  require(Array<double>::check_(array), "expected a C-ordered array of float32 or float64");
+  return view(py::reinterpret_borrow<Array<double>>(array));
+}
+
+/// Sets the option from the entry of that name, if there is one.
+template <class T>
+void read_option(const py::dict& given, const char* name, T& option) try {
+  if (given.contains(name)) option = given[name].cast<T>();
+} catch (const py::cast_error&) {
+  throw InputError(name + (" cannot be " + std::string(py::repr(given[name]))));
 }
 
 /// Settings for a call made without the GIL: n_jobs as in joblib (-1 is every core), Ctrl-C, and a

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include "binding.hpp"
 #include "etalonic/iei/learn.hpp"
-#include "labelled_rows.hpp"
 
 namespace etalonic::bindings {
 namespace {
@@ -13,7 +13,7 @@ using Numbers = std::vector<double>;
 py::tuple fit(const py::array& rows, const Array<std::int32_t>& labels, const SweepOptions& grid,
               std::optional<std::size_t> base, std::array<bool, 3> stages, const Output& output,
               int n_jobs) {
-  const LabelledRows data = labelled_rows(rows, labels, output.names.size());
+  const LabelledRows data{float_rows(rows), values(labels), output.names.size()};
   const LearnOptions options{grid.deltas,    grid.levels, base,      grid.scale,
                              grid.criterion, stages[0],   stages[1], stages[2]};
   const Learned learned =
@@ -28,9 +28,7 @@ py::tuple fit(const py::array& rows, const Array<std::int32_t>& labels, const Sw
 
 Model assemble(Numbers centre, Numbers tolerances, const Array<std::uint8_t>& references,
                std::vector<std::uint32_t> radii, const Output& output) {
-  Matrix<std::uint8_t> bits(view(references).rows(), view(references).columns());
-  std::ranges::copy(values(references), bits.data());
-  return make_model(Containers(centre, tolerances, bits, radii), output);
+  return make_model(Containers(centre, tolerances, to_matrix(references), radii), output);
 }
 
 py::tuple describe(const Model& model) {

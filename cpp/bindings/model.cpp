@@ -101,12 +101,6 @@ py::tuple run(const Model& model, const Source& source, std::size_t count, Wante
   return py::make_tuple(scores, classes, status);
 }
 
-Matrix<double> to_matrix(const Array<double>& array) {
-  Matrix<double> matrix(view(array).rows(), view(array).columns());
-  std::copy_n(array.data(), array.size(), matrix.data());
-  return matrix;
-}
-
 void bind_tiles(py::class_<Model> model_class) {
   model_class.def("with_tiles", [](const Model& model, const iei::TileEncoder& encoder,
                                    const Array<double>& centres, const Array<double>& scales,

@@ -12,16 +12,10 @@ namespace {
 using namespace nn;
 using Doubles = Array<double>;
 
-Inputs inputs_in(const py::array& X) {
-  if (Array<float>::check_(X)) return view(py::reinterpret_borrow<Array<float>>(X));
-  require(Doubles::check_(X), "expected a C-ordered array of float32 or float64");
-  return view(py::reinterpret_borrow<Doubles>(X));
-}
-
 /// Targets are a matrix of float64, or with `classes` a vector of int32 codes. Nothing is copied.
 Dataset dataset(const py::array& X, const py::array& y, std::size_t classes, nn::Output output,
                 const std::optional<Doubles>& weights) {
-  Dataset data{inputs_in(X), {}, output, weights ? values(*weights) : std::span<const double>{}};
+  Dataset data{float_rows(X), {}, output, weights ? values(*weights) : std::span<const double>{}};
   require(classes ? Array<std::int32_t>::check_(y) : Doubles::check_(y), "unsuitable targets");
   if (classes) {
     data.targets = Classes{values(py::reinterpret_borrow<Array<std::int32_t>>(y)), classes};
@@ -152,7 +146,6 @@ void bind_nn(py::module_ module) {
       .def_readonly("ensemble", &Fit::ensemble)
       .def_readonly("histories", &Fit::histories);
   module.def("fit", fit);
-  module.def("ensemble_of", [](const Model& model) { return ensemble_of(model); });
   module.def("make_model", [](const Ensemble& ensemble, const etalonic::Output* output) {
     return output ? make_model(ensemble, *output) : make_model(ensemble);
   });

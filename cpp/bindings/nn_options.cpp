@@ -3,28 +3,15 @@
 #include "etalonic/nn/training.hpp"
 
 namespace etalonic::bindings {
-namespace {
-
-template <class T>
-T parameter(const py::dict& parameters, const char* name) {
-  const py::object given = parameters[name];
-  try {
-    return given.cast<T>();
-  } catch (const py::cast_error&) {
-    throw InputError(std::string(name) + " cannot be " + std::string(py::repr(given)));
-  }
-}
-
-}  // namespace
 
 /// Parameters that are absent keep their defaults.
 nn::Options nn_options(const py::dict& parameters) {
   nn::Options options;
-  const auto read = [&]<class T>(const char* name, T& option) {
-    if (parameters.contains(name)) option = parameter<T>(parameters, name);
-  };
+  const auto read = [&](const char* name, auto& option) { read_option(parameters, name, option); };
   const auto choose = [&](const char* name, auto& option, auto named) {
-    if (parameters.contains(name)) option = named(parameter<std::string>(parameters, name));
+    std::string word;
+    read(name, word);
+    if (parameters.contains(name)) option = named(word);
   };
   read("hidden_layer_sizes", options.hidden_layer_sizes);
   choose("activation", options.activation, nn::activation_named);
@@ -50,10 +37,7 @@ nn::Options nn_options(const py::dict& parameters) {
   read("epsilon", options.epsilon);
   std::vector<Array<std::uint8_t>> masks;
   read("connections", masks);
-  for (const auto& mask : masks) {
-    auto& copy = options.connections.emplace_back(view(mask).rows(), view(mask).columns());
-    std::ranges::copy(values(mask), copy.data());
-  }
+  for (const auto& mask : masks) options.connections.push_back(to_matrix(mask));
   return options;
 }
 

@@ -23,18 +23,12 @@ void for_each_option(auto& options, auto visit) {
   visit("seed", options.online.seed);
 }
 
-template <class T>
-void take(const py::dict& given, const char* name, T& option) try {
-  if (given.contains(name)) option = given[name].cast<T>();
-} catch (const py::cast_error&) {
-  throw InputError(name + (" cannot be " + std::string(py::repr(given[name]))));
-}
-
 LearnerOptions options_of(const py::dict& given) {
   LearnerOptions options;
-  for_each_option(options, [&](const char* name, auto& option) { take(given, name, option); });
+  for_each_option(options,
+                  [&](const char* name, auto& option) { read_option(given, name, option); });
   std::string law(name(options.online.law));
-  take(given, "law", law);
+  read_option(given, "law", law);
   options.online.law = nn::law_named(law);
   return options;
 }
@@ -60,8 +54,8 @@ auto create(const std::vector<Column>& columns, std::string target, const py::di
   std::vector<Input> inputs;
   for (const auto& [name, categories] : columns) inputs.push_back({name, categories});
   Lags lags;
-  take(given, "lags", lags.inputs);
-  take(given, "past_results", lags.results);
+  read_option(given, "lags", lags.inputs);
+  read_option(given, "past_results", lags.results);
   return std::make_unique<Shared>(Learner(inputs, std::move(target), lags, options_of(given)));
 }
 

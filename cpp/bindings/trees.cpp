@@ -1,5 +1,5 @@
+#include "binding.hpp"
 #include "etalonic/iei/grow.hpp"
-#include "labelled_rows.hpp"
 
 namespace etalonic::bindings {
 namespace {
@@ -10,7 +10,7 @@ template <auto grow, class Options>
 Model fit(const py::array& rows, const Array<std::int32_t>& labels,
           const Array<double>& row_weights, const Array<double>& class_weights,
           const Options& options, const Output& output, int n_jobs) {
-  const LabelledRows data = labelled_rows(rows, labels, output.names.size());
+  const LabelledRows data{float_rows(rows), values(labels), output.names.size()};
   const Weights weights{values(row_weights), values(class_weights)};
   return without_gil(
       [&] { return make_model(grow(data, options, weights, execution(n_jobs)), output); });

@@ -222,7 +222,7 @@ def test_the_modes_follow_their_formulas():
         np.testing.assert_allclose(found, expected / expected.sum())
     with pytest.raises(InputError, match="expected 3 matrices"):
         ahp.synthesize(criteria, stack[:2])
-    with pytest.raises(InputError, match="mode must be one of"):
+    with pytest.raises(InputError, match="choose from distributive"):
         ahp.synthesize(criteria, stack, "best")
 
 

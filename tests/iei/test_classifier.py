@@ -129,7 +129,7 @@ def test_without_containers_the_nearest_reference_answers():
     [
         ({"base": 7}, "base must be one of the class labels"),
         ({"scale": [1, 2]}, "scale has 2 values for 3 columns"),
-        ({"criterion": "gini"}, "criterion must be"),
+        ({"criterion": "gini"}, "choose from shannon"),
         ({"levels": [2]}, "levels must be in"),
         ({"deltas": np.arange(70_000)}, "at most 65,000 deltas"),
     ],

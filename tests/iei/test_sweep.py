@@ -221,7 +221,7 @@ def spoiled(value):
         (scenes(), {"scale": [1, 2]}, "scale has 2 values for 70 columns"),
         (scenes(), {"base": 3}, "base must be a class index from 0 to 2"),
         (scenes(), {"base": -1}, "base must be"),
-        (scenes(), {"criterion": "gini"}, "criterion must be"),
+        (scenes(), {"criterion": "gini"}, "choose from shannon"),
     ],
 )
 def test_bad_input_is_named(tier, classes, options, message):

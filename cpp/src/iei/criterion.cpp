@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "etalonic/error.hpp"
+#include "etalonic/names.hpp"
 #include "simd/radius_search.hpp"
 
 namespace etalonic::iei {
@@ -24,9 +24,8 @@ double share(double part, double rest) noexcept {
 }  // namespace
 
 Criterion criterion_named(std::string_view name) {
-  if (name == "shannon") return Criterion::shannon;
-  if (name == "kullback") return Criterion::kullback;
-  throw InputError("criterion must be 'shannon' or 'kullback', not '" + std::string(name) + "'");
+  constexpr std::string_view names[]{"shannon", "kullback"};
+  return named<Criterion>(names, name, "criterion");
 }
 
 double score(Criterion criterion, double d1, double beta) noexcept {

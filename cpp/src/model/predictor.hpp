@@ -49,6 +49,24 @@ class Predictor {
   virtual void write(Writer& out) const = 0;
 };
 
+/// A predictor that leaves the work to an engine's own predict().
+template <class Engine>
+class Adapter : public Predictor {
+ public:
+  explicit Adapter(Engine trained) : engine(std::move(trained)) {}
+
+  void predict(MatrixView<const float> rows, MatrixView<float> scores,
+               std::byte* scratch) const noexcept final {
+    engine.predict(rows, scores, scratch);
+  }
+  void predict(MatrixView<const double> rows, MatrixView<double> scores,
+               std::byte* scratch) const noexcept final {
+    engine.predict(rows, scores, scratch);
+  }
+
+  const Engine engine;
+};
+
 std::shared_ptr<const Predictor> read_containers(const Reader& in);
 std::shared_ptr<const Predictor> read_trees(const Reader& in);
 std::shared_ptr<const Predictor> read_networks(const Reader& in);
@@ -66,12 +84,12 @@ struct Parts {
   std::shared_ptr<const Value> learner{};
 };
 
-/// The model's predictor, if it is of this kind. Otherwise throws InputError with `reason`.
+/// The model's engine, if it is of this kind. Otherwise throws InputError with `reason`.
 template <class Kind>
-const Kind& predictor_of(const Model& model, const char* reason) {
+const auto& engine_of(const Model& model, const char* reason) {
   const auto* predictor = dynamic_cast<const Kind*>(model.parts().predictor.get());
   require(predictor, reason);
-  return *predictor;
+  return predictor->engine;
 }
 
 }  // namespace etalonic::model

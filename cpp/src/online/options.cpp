@@ -1,7 +1,7 @@
 #include <array>
 #include <string>
 
-#include "etalonic/error.hpp"
+#include "etalonic/names.hpp"
 #include "online/tracker.hpp"
 
 namespace etalonic {
@@ -13,13 +13,7 @@ constexpr std::array<std::string_view, 4> laws{"descent", "speed_gradient", "kal
 
 std::string_view nn::name(Law law) noexcept { return laws[std::size_t(law)]; }
 
-nn::Law nn::law_named(std::string_view name) {
-  for (std::size_t index = 0; index < laws.size(); ++index) {
-    if (laws[index] == name) return Law(index);
-  }
-  throw InputError("law is '" + std::string(name) +
-                   "'; choose from descent, speed_gradient, kalman, pid");
-}
+nn::Law nn::law_named(std::string_view name) { return named<Law>(laws, name, "law"); }
 
 void online::validate(const nn::OnlineOptions& options) {
   const nn::Law law = options.law;

@@ -12,13 +12,10 @@ namespace etalonic {
 /// SplitMix64, with distributions of our own: the standard ones differ between libraries.
 class Random {
  public:
-  /// Resumes from a saved state().
   explicit Random(std::uint64_t state) noexcept : state_(state) {}
   /// An independent stream for each task of a seeded job.
   Random(std::uint64_t seed, std::uint64_t stream) noexcept
       : state_(Random(Random(seed).next() + stream).next()) {}
-
-  std::uint64_t state() const noexcept { return state_; }
 
   std::uint64_t next() noexcept {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;

@@ -2,8 +2,6 @@ from typing import Any
 
 from etalonic._typing import Floats
 
-CONSISTENCY_LIMIT: float
-
 def priorities(
     judgments: Floats, method: str, table: str, /
 ) -> tuple[Floats, float, float, str]: ...

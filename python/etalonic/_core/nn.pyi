@@ -40,6 +40,7 @@ class History:
 class Fit:
     ensemble: Ensemble
     histories: list[History]
+    def fields(self) -> tuple[Any, ...]: ...
 
 def fit(
     start: Fit | None,
@@ -53,5 +54,4 @@ def fit(
     n_jobs: int,
     /,
 ) -> Fit: ...
-def ensemble_of(model: Model, /) -> Ensemble: ...
 def make_model(ensemble: Ensemble, output: Output | None, /) -> Model: ...

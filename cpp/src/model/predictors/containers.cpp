@@ -7,34 +7,22 @@
 namespace etalonic::model {
 namespace {
 
-class Exam final : public Predictor {
+class Exam final : public Adapter<iei::Containers> {
  public:
-  explicit Exam(iei::Containers trained) : containers(std::move(trained)) {}
+  using Adapter::Adapter;
 
   Traits traits() const override {
     return {.kind = "containers",
-            .features = containers.features(),
-            .scores = containers.classes(),
-            .scratch_bytes = containers.scratch_bytes(),
-            .row_nanoseconds =
-                5 + double(containers.features()) / 4 + 2 * double(containers.classes())};
-  }
-
-  void predict(MatrixView<const float> rows, MatrixView<float> scores,
-               std::byte* scratch) const noexcept override {
-    containers.predict(rows, scores, scratch);
-  }
-  void predict(MatrixView<const double> rows, MatrixView<double> scores,
-               std::byte* scratch) const noexcept override {
-    containers.predict(rows, scores, scratch);
+            .features = engine.features(),
+            .scores = engine.classes(),
+            .scratch_bytes = engine.scratch_bytes(),
+            .row_nanoseconds = 5 + double(engine.features()) / 4 + 2 * double(engine.classes())};
   }
 
   void write(Writer& out) const override {
-    out.numbers("centre", containers.centre()).numbers("tolerances", containers.tolerances());
-    out.numbers("radii", containers.radii()).matrix("references", containers.references());
+    out.numbers("centre", engine.centre()).numbers("tolerances", engine.tolerances());
+    out.numbers("radii", engine.radii()).matrix("references", engine.references());
   }
-
-  const iei::Containers containers;
 };
 
 }  // namespace
@@ -56,9 +44,8 @@ Model make_model(Containers containers, Output output) {
 }
 
 const Containers& containers_of(const Model& fitted) {
-  return model::predictor_of<model::Exam>(fitted,
-                                          "this model does not have a container for each class")
-      .containers;
+  return model::engine_of<model::Exam>(fitted,
+                                       "this model does not have a container for each class");
 }
 
 }  // namespace etalonic::iei

@@ -8,49 +8,31 @@
 namespace etalonic::model {
 namespace {
 
-double weights_in(const nn::Ensemble& ensemble) {
-  double count = 0;
-  for (const nn::Network& network : ensemble.networks()) count += double(network.weights.size());
-  return count;
-}
-
-class Rules final : public Predictor {
+class Rules final : public Adapter<fuzzy::Mixture> {
  public:
-  explicit Rules(fuzzy::Mixture rules) : mixture(std::move(rules)) {}
+  using Adapter::Adapter;
 
   Traits traits() const override {
-    double nanoseconds = weights_in(mixture.memberships()) / 20;
-    for (const nn::Ensemble& rule : mixture.conclusions()) nanoseconds += 3 + weights_in(rule) / 20;
+    double nanoseconds = weights_in(engine.memberships()) / 20;
+    for (const nn::Ensemble& rule : engine.conclusions()) nanoseconds += 3 + weights_in(rule) / 20;
     return {.kind = "mixture",
-            .features = mixture.inputs(),
-            .scores = mixture.outputs(),
+            .features = engine.inputs(),
+            .scores = engine.outputs(),
             .block_rows = fuzzy::Mixture::block_rows,
-            .scratch_bytes = mixture.scratch_bytes(),
+            .scratch_bytes = engine.scratch_bytes(),
             .row_nanoseconds = nanoseconds};
-  }
-
-  void predict(MatrixView<const float> rows, MatrixView<float> scores,
-               std::byte* scratch) const noexcept override {
-    mixture.predict(rows, scores, scratch);
-  }
-
-  void predict(MatrixView<const double> rows, MatrixView<double> scores,
-               std::byte* scratch) const noexcept override {
-    mixture.predict(rows, scores, scratch);
   }
 
   void write(Writer& out) const override {
     Writer memberships;
-    write_ensemble(mixture.memberships(), memberships);
+    write_ensemble(engine.memberships(), memberships);
     std::vector<Writer> conclusions;
-    for (const nn::Ensemble& rule : mixture.conclusions()) {
+    for (const nn::Ensemble& rule : engine.conclusions()) {
       write_ensemble(rule, conclusions.emplace_back());
     }
     out.object("memberships", std::move(memberships))
         .objects("conclusions", std::move(conclusions));
   }
-
-  const fuzzy::Mixture mixture;
 };
 
 }  // namespace
@@ -72,7 +54,7 @@ Model make_model(fuzzy::Mixture mixture, Output output) {
 }
 
 const fuzzy::Mixture& mixture_of(const Model& model) {
-  return model::predictor_of<model::Rules>(model, "this is not a neuro-fuzzy model").mixture;
+  return model::engine_of<model::Rules>(model, "this is not a neuro-fuzzy model");
 }
 
 }  // namespace etalonic

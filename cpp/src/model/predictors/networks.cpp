@@ -11,44 +11,29 @@ namespace {
 
 constexpr std::array<std::string_view, 2> precisions{"float32", "float64"};
 
-class Networks final : public Predictor {
+class Networks final : public Adapter<nn::Ensemble> {
  public:
-  explicit Networks(nn::Ensemble networks) : ensemble(std::move(networks)) {}
+  using Adapter::Adapter;
 
   Traits traits() const override {
-    double weights = 0;
-    for (const nn::Network& network : ensemble.networks())
-      weights += double(network.weights.size());
     return {.kind = "networks",
-            .features = ensemble.inputs(),
-            .scores = ensemble.outputs(),
-            .scratch_bytes = ensemble.scratch_bytes(),
-            .row_nanoseconds = 3 + weights / 80};
-  }
-
-  void predict(MatrixView<const float> rows, MatrixView<float> scores,
-               std::byte* scratch) const noexcept override {
-    ensemble.predict(rows, scores, scratch);
-  }
-
-  void predict(MatrixView<const double> rows, MatrixView<double> scores,
-               std::byte* scratch) const noexcept override {
-    ensemble.predict(rows, scores, scratch);
+            .features = engine.inputs(),
+            .scores = engine.outputs(),
+            .scratch_bytes = engine.scratch_bytes(),
+            .row_nanoseconds = 3 + weights_in(engine) / 80};
   }
 
   void predict_row(std::span<const float> row, std::span<float> scores,
                    std::byte* scratch) const noexcept override {
-    ensemble.predict_row(row.data(), scores.data(), scratch);
+    engine.predict_row(row.data(), scores.data(), scratch);
   }
 
   void predict_row(std::span<const double> row, std::span<double> scores,
                    std::byte* scratch) const noexcept override {
-    ensemble.predict_row(row.data(), scores.data(), scratch);
+    engine.predict_row(row.data(), scores.data(), scratch);
   }
 
-  void write(Writer& out) const override { write_ensemble(ensemble, out); }
-
-  const nn::Ensemble ensemble;
+  void write(Writer& out) const override { write_ensemble(engine, out); }
 };
 
 Writer written(const nn::Scaling& scaling) {
@@ -66,6 +51,12 @@ Answer answer_of(nn::Output output) {
 }
 
 }  // namespace
+
+double weights_in(const nn::Ensemble& ensemble) {
+  double count = 0;
+  for (const nn::Network& network : ensemble.networks()) count += double(network.weights.size());
+  return count;
+}
 
 void write_ensemble(const nn::Ensemble& ensemble, Writer& out) {
   std::vector<Writer> networks;
@@ -126,7 +117,7 @@ Model make_model(nn::Ensemble ensemble, Output output) {
 }
 
 const nn::Ensemble& ensemble_of(const Model& model) {
-  return model::predictor_of<model::Networks>(model, "this is not a perceptron model").ensemble;
+  return model::engine_of<model::Networks>(model, "this is not a perceptron model");
 }
 
 }  // namespace etalonic

@@ -66,40 +66,29 @@ Tree read_tree(const Reader& in) {
   return tree;
 }
 
-class Trees final : public Predictor {
+class Trees final : public Adapter<iei::Forest> {
  public:
-  explicit Trees(iei::Forest trees) : forest(std::move(trees)) {}
+  using Adapter::Adapter;
 
   Traits traits() const override {
     double nanoseconds = 20;
-    for (const Tree& tree : forest.trees())
+    for (const Tree& tree : engine.trees())
       nanoseconds += 1 + 0.2 * std::sqrt(double(tree.checks.size()));
     return {.kind = "trees",
-            .features = forest.features(),
-            .scores = forest.classes(),
+            .features = engine.features(),
+            .scores = engine.classes(),
             .takes_missing = true,
             .block_rows = iei::Forest::block_rows,
-            .scratch_bytes = forest.scratch_bytes(),
+            .scratch_bytes = engine.scratch_bytes(),
             .row_nanoseconds = nanoseconds};
-  }
-
-  void predict(MatrixView<const float> rows, MatrixView<float> scores,
-               std::byte* scratch) const noexcept override {
-    forest.predict(rows, scores, scratch);
-  }
-  void predict(MatrixView<const double> rows, MatrixView<double> scores,
-               std::byte* scratch) const noexcept override {
-    forest.predict(rows, scores, scratch);
   }
 
   void write(Writer& out) const override {
     std::vector<Writer> trees;
-    for (const Tree& tree : forest.trees()) trees.push_back(write_tree(tree));
-    out.number("features", forest.features()).number("classes", forest.classes());
+    for (const Tree& tree : engine.trees()) trees.push_back(write_tree(tree));
+    out.number("features", engine.features()).number("classes", engine.classes());
     out.objects("trees", std::move(trees));
   }
-
-  const iei::Forest forest;
 };
 
 }  // namespace
@@ -120,8 +109,7 @@ Model make_model(Forest forest, Output output) {
 }
 
 const Forest& forest_of(const Model& fitted) {
-  return model::predictor_of<model::Trees>(fitted, "this model is not a container tree or forest")
-      .forest;
+  return model::engine_of<model::Trees>(fitted, "this model is not a container tree or forest");
 }
 
 }  // namespace etalonic::iei

@@ -7,9 +7,7 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Counts = Vector<std::int32_t>;
-
-Floats absolute(Floats values) noexcept { return Floats(Counts(values) & 0x7fffffff); }
+Floats absolute(Floats values) noexcept { return Floats(Integers(values) & 0x7fffffff); }
 
 /// The means of `count` terms over the places where a stencil that reaches `right` and `down` fits.
 /// `add` takes the stencil's top left corner and adds its terms to the sums.
@@ -78,7 +76,7 @@ std::array<float, 5> ranks(Plane plane, std::size_t step) noexcept {
   const std::size_t below = step * plane.stride();
   return means<5>(plane, 2 * step, 2 * step, [=](const float* at, Floats* sums) {
     const Floats centre = load(at + below + step);
-    Counts brighter{};
+    Integers brighter{};
     for (const std::size_t offset : {step, below, below + 2 * step, 2 * below + step}) {
       brighter = load(at + offset) > centre ? brighter + 1 : brighter;
     }
