@@ -90,3 +90,23 @@ def test_the_missing_value_of_pandas_is_missing_outside_a_frame_too(frame):
     steps = Steps.learn(frame)
     for row in {"ash": pd.NA, "mill": pd.NA}, [[pd.NA, pd.NA]]:
         assert np.isnan(steps.encode(row)).all()
+
+
+@pytest.mark.parametrize("text", [False, True])
+def test_a_wide_table_is_learned_as_its_columns_would_be_alone(text, monkeypatch):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(12, 300))
+    gaps = random.random(values.shape) < np.linspace(0, 1, 300)
+    values[gaps] = random.choice([np.nan, np.inf, -np.inf], gaps.sum())
+    table = pd.DataFrame(values).add_prefix("x")
+    table = table.assign(mill=["a", "b", "b"] * 4) if text else table
+    medians = [np.median(c[np.isfinite(c)]) if np.isfinite(c).any() else 0 for c in values.T]
+    by_column = Steps.learn(dict(table.items()))
+    fetched, fetch = [], pd.DataFrame.__getitem__
+    monkeypatch.setattr(
+        pd.DataFrame, "__getitem__", lambda frame, key: fetched.append(key) or fetch(frame, key)
+    )
+    steps = Steps.learn(table)
+    assert steps == by_column
+    assert [feature.impute for feature in steps.features] == medians + [1 / 3, 2 / 3] * text
+    assert len(fetched) < 5

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from etalonic.errors import InputError
 from etalonic.model.schema import Input
+from etalonic.wording import listed
 
 Rows: TypeAlias = NDArray[np.floating[Any]]
 UNSEEN = -1
 """The code of a category that training did not meet."""
 _WORTH_COLUMNS = 1000  # below this many rows, a copy costs less than listing the columns
+_WIDE = 100  # past this many columns, fetching them one by one is slow
 
 
 def as_rows(X: Any, inputs: Sequence[Input]) -> Rows:
@@ -56,16 +58,24 @@ def named_columns(table: Any, names: Sequence[str]) -> list[NDArray[Any]]:
     keys = column_keys(table)
     counts = Counter(map(str, keys))
     if absent := [name for name in names if not counts[name]]:
-        more = f" and {len(absent) - 10} more" if len(absent) > 10 else ""
-        listed = ", ".join(map(repr, absent[:10])) + more
-        raise InputError(f"the table lacks the column{'s' * (len(absent) > 1)} {listed}")
+        shown = listed(list(map(repr, absent)), 10)
+        raise InputError(f"the table lacks the column{'s' * (len(absent) > 1)} {shown}")
     if repeated := [name for name in names if counts[name] > 1]:
         raise InputError(f"the table has more than one column {repeated[0]!r}")
     key_of = {str(key): key for key in keys}
-    columns = [cells_of(table[key_of[name]]) for name in names]
+    floats = _float_columns(table) if len(names) > _WIDE else {}
+    columns = [floats[name] if name in floats else cells_of(table[key_of[name]]) for name in names]
     if len({cells.shape for cells in columns}) > 1 or columns[0].ndim != 1:
         raise InputError("the table's columns must be flat and of one length")
     return columns
+
+
+def _float_columns(table: Any) -> dict[str, NDArray[Any]]:
+    """A DataFrame's float64 columns, in one piece."""
+    if not hasattr(table, "iloc"):
+        return {}
+    floats = table.loc[:, (table.dtypes == np.float64).to_numpy()]
+    return dict(zip(map(str, floats.columns), floats.to_numpy().T, strict=True))
 
 
 def cells_of(column: Any) -> NDArray[Any]:
@@ -135,9 +145,9 @@ def _as_array(X: Any, width: int) -> NDArray[Any]:
 
 def _codes(cells: NDArray[Any], categories: Sequence[str]) -> Rows:
     code_of = {category: code for code, category in enumerate(categories)}
-    listed = cells.tolist()
-    known = {cell: code_of.get(category_of(cell), UNSEEN) for cell in set(listed) if is_given(cell)}
-    return np.fromiter(map(known.get, listed, repeat(np.nan)), np.float64, len(listed))
+    values = cells.tolist()
+    known = {cell: code_of.get(category_of(cell), UNSEEN) for cell in set(values) if is_given(cell)}
+    return np.fromiter(map(known.get, values, repeat(np.nan)), np.float64, len(values))
 
 
 def _numbers(cells: NDArray[Any], column: int, inputs: Sequence[Input]) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """The steps between a user's table and a predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -33,21 +33,17 @@ class Steps:
         keys = rows.column_keys(table)
         if not keys:
             raise InputError("the table has no columns")
-        columns = rows.named_columns(table, [str(key) for key in keys])
-        inputs = [
-            Input(str(key), _categories(cells, getattr(table[key], "dtype", None)))
-            for key, cells in zip(keys, columns, strict=True)
-        ]
+        names = list(map(str, keys))
+        dtypes = getattr(table, "dtypes", None)
+        if dtypes is None:
+            dtypes = [getattr(table[key], "dtype", None) for key in keys]
+        inputs = list(map(Input, names, map(_categories, rows.named_columns(table, names), dtypes)))
         X = rows.as_rows(table, inputs)
-        features = [
-            feature if impute else feature._replace(impute=None)
-            for index, column in enumerate(inputs)
-            for feature in _features(index, column, X[:, index])
-        ]
         measured = zip(inputs, _core.model.inputs_of(X), strict=True)
-        inputs = [column._replace(low=low, high=high) for column, (*_, low, high) in measured]
-        as_they_are = not impute and not any(column.categories for column in inputs)
-        return cls(tuple(inputs), () if as_they_are else tuple(features))
+        inputs = [Input(*column[:2], low, high) for column, (*_, low, high) in measured]
+        if not impute and not any(column.categories for column in inputs):
+            return cls(tuple(inputs))
+        return cls(tuple(inputs), tuple(_features(inputs, X, impute)))
 
     @property
     def feature_names(self) -> list[str]:
@@ -83,9 +79,24 @@ def _categories(cells: NDArray[Any], dtype: Any) -> tuple[str, ...]:
     return tuple(sorted({rows.category_of(cell) for cell in distinct if rows.is_given(cell)}))
 
 
-def _features(index: int, column: Input, readings: rows.Rows) -> list[Feature]:
-    known = readings[np.isfinite(readings)]
-    if not column.categories:
-        return [Feature(index, impute=float(np.median(known)) if known.size else 0.0)]
-    shares = np.bincount(known.astype(np.intp), minlength=len(column.categories)) / known.size
-    return [Feature(index, category=code, impute=float(share)) for code, share in enumerate(shares)]
+def _features(inputs: Sequence[Input], X: rows.Rows, impute: bool) -> Iterator[Feature]:
+    medians = _medians(X) if impute else [None] * len(inputs)
+    for index, (column, median) in enumerate(zip(inputs, medians, strict=True)):
+        if not column.categories:
+            yield Feature(index, impute=median)
+            continue
+        known = X[np.isfinite(X[:, index]), index].astype(np.intp)
+        shares = np.bincount(known, minlength=len(column.categories)) / known.size
+        for code, share in enumerate(shares.tolist()):
+            yield Feature(index, category=code, impute=share if impute else None)
+
+
+def _medians(X: rows.Rows) -> Sequence[float | None]:
+    """Of each column's finite readings, or 0. One sort is quicker than a call for each column."""
+    columns = np.array(X.T if len(X) else np.zeros((X.shape[1], 1)), order="C")
+    finite = np.isfinite(columns)
+    columns[~finite] = np.inf
+    columns.sort()
+    counts = finite.sum(axis=1, keepdims=True)
+    low, high = np.take_along_axis(columns, np.c_[counts - 1, counts] // 2, axis=1).T
+    return list(np.where(counts[:, 0], (low + high) / 2, 0).tolist())
