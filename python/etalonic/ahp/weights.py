@@ -11,6 +11,7 @@ from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.ahp.matrices import Items, as_judgments, named, one_matrix
 from etalonic.errors import InputError
+from etalonic.jobs import EVERY_CORE, checked_jobs
 
 Method: TypeAlias = Literal["eigenvector", "geometric_mean"]
 RandomIndex: TypeAlias = Literal["alonso_lamata", "saaty1980", "saaty2005", "donegan_dodd"]
@@ -108,7 +109,7 @@ def priorities(
             raise named(error, items) from None
         return Priorities(weights, items, lambda_max, ratio, method, table)
     weights, lambdas, ratios, table = _core.ahp.stack_priorities(
-        cells.reshape(-1, cells.shape[-1]), method, random_index, -1 if n_jobs is None else n_jobs
+        cells.reshape(-1, cells.shape[-1]), method, random_index, checked_jobs(n_jobs, EVERY_CORE)
     )
     axes = cells.shape[:-2]
     weights = weights.reshape(cells.shape[:-1])

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from etalonic import _core
 from etalonic.errors import InputError
+from etalonic.jobs import EVERY_CORE, checked_jobs
 
 
 def pack(bits: ArrayLike) -> NDArray[np.uint8]:
@@ -21,7 +22,7 @@ def pack(bits: ArrayLike) -> NDArray[np.uint8]:
 def hamming(a: ArrayLike, b: ArrayLike, n_jobs: int | None = None) -> NDArray[np.int32]:
     """The distance from each packed row of `a` to each of `b`. By default on every core."""
     return _core.hamming.distances(
-        _packed(a, "a"), _packed(b, "b"), -1 if n_jobs is None else n_jobs
+        _packed(a, "a"), _packed(b, "b"), checked_jobs(n_jobs, EVERY_CORE)
     )
 
 

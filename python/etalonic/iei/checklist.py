@@ -9,16 +9,9 @@ import numpy as np
 
 from etalonic import _core
 from etalonic.errors import InputError
-from etalonic.iei.checklist_parts import (
-    Check,
-    Checklist,
-    Checklists,
-    Leaf,
-    RowExplanation,
-    Visit,
-    in_digits,
-)
+from etalonic.iei.checklist_parts import Check, Checklist, Checklists, Leaf, RowExplanation, Visit
 from etalonic.model import Feature, Model
+from etalonic.wording import in_digits
 
 
 def checklists(model: Model, tree: int = 0) -> Checklists:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from math import isinf
 from typing import Any
 
+from etalonic.wording import in_digits
+
 
 @dataclass(frozen=True)
 class Check:
@@ -120,11 +122,6 @@ class RowExplanation:
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.visits), f"Class: {self.leaf}"])
-
-
-def in_digits(number: float) -> str:
-    """The shortest text that reads back as the number."""
-    return repr(number).removesuffix(".0")
 
 
 def _by_name(checks: Iterable[Check], missing: bool = False) -> Mapping[str, str]:

@@ -1,6 +1,7 @@
 """The information-extreme classifier: one container for each class."""
 
 import warnings
+from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple, Self
 
@@ -23,6 +24,7 @@ class StageResult(NamedTuple):
     compactness: float
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ContainerClassifier(ModelClassifier):
     """One Hamming ball for each class, found by a sweep and refined by the sequential stages.
 
@@ -58,30 +60,16 @@ class ContainerClassifier(ModelClassifier):
         The final criterion, and a `StageResult` for each stage of each pass. Both are in-sample.
     """
 
-    def __init__(
-        self,
-        *,
-        deltas: ArrayLike | None = None,
-        levels: ArrayLike | None = None,
-        base: Any = None,
-        scale: ArrayLike | None = None,
-        criterion: str = "shannon",
-        class_levels: bool = True,
-        feature_levels: bool = True,
-        feature_tolerances: bool = True,
-        unknown: bool = False,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.deltas = deltas
-        self.levels = levels
-        self.base = base
-        self.scale = scale
-        self.criterion = criterion
-        self.class_levels = class_levels
-        self.feature_levels = feature_levels
-        self.feature_tolerances = feature_tolerances
-        self.unknown = unknown
-        self.n_jobs = n_jobs
+    deltas: ArrayLike | None = None
+    levels: ArrayLike | None = None
+    base: Any = None
+    scale: ArrayLike | None = None
+    criterion: str = "shannon"
+    class_levels: bool = True
+    feature_levels: bool = True
+    feature_tolerances: bool = True
+    unknown: bool = False
+    n_jobs: int | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn a container for each class in `y` from the rows of `X`."""

@@ -1,5 +1,6 @@
 """Many random trees of containers that vote."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from etalonic import _core
@@ -7,6 +8,7 @@ from etalonic.iei.tree_base import TreesClassifier
 from etalonic.model.estimator import seed_of
 
 
+@dataclass(eq=False, repr=False)
 class ContainerForestClassifier(TreesClassifier):
     """Unpruned container trees with random base classes, columns and limits.
 
@@ -35,26 +37,15 @@ class ContainerForestClassifier(TreesClassifier):
     classes_, n_containers_, feature_importances_, model_
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        max_features: int | None = None,
-        max_checks: int = _core.trees.default_max_checks,
-        max_depth: int | None = None,
-        min_leaf_weight: float = 0.0,
-        class_weight: Any = None,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.max_checks = max_checks
-        self.max_depth = max_depth
-        self.min_leaf_weight = min_leaf_weight
-        self.class_weight = class_weight
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_estimators: int = 100
+    _: KW_ONLY
+    max_features: int | None = None
+    max_checks: int = _core.trees.default_max_checks
+    max_depth: int | None = None
+    min_leaf_weight: float = 0.0
+    class_weight: Any = None
+    random_state: Any = None
+    n_jobs: int | None = None
 
     def _options(self, limits: _core.trees.SizeLimits) -> _core.trees.ForestOptions:
         features = None if self.max_features is None else self._count("max_features")

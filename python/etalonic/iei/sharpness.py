@@ -12,6 +12,7 @@ from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.errors import InputError
 from etalonic.iei.sweeps.single import sweep
+from etalonic.jobs import EVERY_CORE, checked_jobs
 from etalonic.model.pixels import as_pixels
 from etalonic.region import Region
 
@@ -74,7 +75,7 @@ def focus(
     batch_bytes = _BATCH_BYTES if isinstance(frames, np.ndarray | list | tuple) else 0
     for batch in _batches(_cropped(frames, region), batch_bytes):
         try:
-            details += _core.images.measure_detail(batch, -1 if n_jobs is None else n_jobs)
+            details += _core.images.measure_detail(batch, checked_jobs(n_jobs, EVERY_CORE))
         except InputError as error:
             if error.item is None:
                 raise

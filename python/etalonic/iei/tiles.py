@@ -1,5 +1,6 @@
 """Tiles of an image as rows of features."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 from etalonic import _core
 from etalonic._typing import Floats
 from etalonic.errors import InputError
+from etalonic.jobs import checked_jobs
 from etalonic.model.pixels import as_pixels, depth_of
 
 
+@dataclass(eq=False, repr=False)
 class TileEncoder(TransformerMixin, BaseEstimator):
     """Describes image tiles by their brightness, texture and colour, for any classifier.
 
@@ -35,9 +38,8 @@ class TileEncoder(TransformerMixin, BaseEstimator):
         Tiles of another kind are refused, since their features would be on another scale.
     """
 
-    def __init__(self, ignore_rotation: bool = False, n_jobs: int | None = None) -> None:
-        self.ignore_rotation = ignore_rotation
-        self.n_jobs = n_jobs
+    ignore_rotation: bool = False
+    n_jobs: int | None = None
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Note the size and depth of the tiles. Nothing is learned from their pixels."""
@@ -58,7 +60,9 @@ class TileEncoder(TransformerMixin, BaseEstimator):
                     f"but the encoder was fitted with {self.settings_[name]}"
                 )
         column = as_pixels(tiles.reshape(-1, *tiles.shape[2:]))
-        return _core.images.TileEncoder(**self.settings_).encode_all(column, self.n_jobs or 1)
+        return _core.images.TileEncoder(**self.settings_).encode_all(
+            column, checked_jobs(self.n_jobs)
+        )
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The names of the columns that `transform` returns."""

@@ -1,5 +1,6 @@
 """One pruned tree of containers, which reads as checklists."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
@@ -10,6 +11,7 @@ from etalonic.iei.checklist_parts import Checklists, RowExplanation
 from etalonic.iei.tree_base import TreesClassifier
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ContainerTreeClassifier(TreesClassifier):
     """A tree whose nodes are containers: "at most d of these k checks may fail".
 
@@ -34,22 +36,12 @@ class ContainerTreeClassifier(TreesClassifier):
     classes_, n_containers_, feature_importances_, model_
     """
 
-    def __init__(
-        self,
-        *,
-        max_checks: int = _core.trees.default_max_checks,
-        pruning: float = 1.0,
-        max_depth: int | None = None,
-        min_leaf_weight: float = 0.0,
-        class_weight: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.max_checks = max_checks
-        self.pruning = pruning
-        self.max_depth = max_depth
-        self.min_leaf_weight = min_leaf_weight
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
+    max_checks: int = _core.trees.default_max_checks
+    pruning: float = 1.0
+    max_depth: int | None = None
+    min_leaf_weight: float = 0.0
+    class_weight: Any = None
+    n_jobs: int | None = None
 
     def checklists(self) -> Checklists:
         """The tree in the training columns' names and units. Print it to read it."""

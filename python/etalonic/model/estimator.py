@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from etalonic import _core
 from etalonic._typing import FilePath, Floats, Indices
 from etalonic.errors import InputError
-from etalonic.model.fitted import Model, checked_jobs
+from etalonic.jobs import checked_jobs
+from etalonic.model.fitted import Model
 from etalonic.model.rows import Rows
 from etalonic.model.schema import Answer, make_output
 

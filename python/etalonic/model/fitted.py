@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from etalonic import _core
 from etalonic._typing import FilePath
 from etalonic.errors import InputError
+from etalonic.jobs import checked_jobs
 from etalonic.model.pixels import DEPTHS, stacked_tiles
 from etalonic.model.rows import Rows, rows_or_columns, with_column_name
 from etalonic.model.schema import Answer, Feature, Input, labels_of, make_output
@@ -82,6 +83,11 @@ class Model:
         return cast(Answer, self.core.output.answer.name)
 
     @property
+    def one_class(self) -> bool:
+        """Whether the answer for a row is one class."""
+        return self.answer in ("probabilities", "memberships")
+
+    @property
     def outputs(self) -> NDArray[Any]:
         """What each score is of: a target's name, or a class label in its own type."""
         return labels_of(self.core.output)
@@ -105,7 +111,7 @@ class Model:
         A model that can answer "unknown" gives objects, with None for it. A row that the model
         cannot use raises InputError; `assess` marks it instead.
         """
-        one_class = self._one_class
+        one_class = self.one_class
         scores, classes, _ = self._run(X, n_jobs, scores=not one_class, classes=one_class)
         return self._answers.take(classes) if one_class else self._read(scores)
 
@@ -125,8 +131,8 @@ class Model:
 
     def assess(self, X: Any, *, n_jobs: int | None = None) -> Prediction:
         """Answers, scores and the status of each row. `X` and `n_jobs` are as in `predict`."""
-        scores, classes, status = self._run(X, n_jobs, True, self._one_class, True)
-        if not self._one_class:
+        scores, classes, status = self._run(X, n_jobs, True, self.one_class, True)
+        if not self.one_class:
             return Prediction(self._read(scores), scores, status)
         labels = self._labels_or_none() if (classes < 0).any() else self._answers
         return Prediction(labels.take(classes), scores, status)
@@ -195,10 +201,6 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model: {self.kind}, {len(self.inputs)} inputs, {len(self.outputs)} {self.answer}>"
 
-    @property
-    def _one_class(self) -> bool:
-        return self.answer in ("probabilities", "memberships")
-
     @cached_property
     def _answers(self) -> NDArray[Any]:
         """The answer for each class index. The shortcut in `predict` reads it too."""
@@ -230,14 +232,6 @@ class Model:
             return self.core.predict(numbers, wanted, jobs)
         except InputError as error:
             raise with_column_name(error, self.steps.inputs) from None
-
-
-def checked_jobs(n_jobs: Any) -> int:
-    if n_jobs is None:
-        return 1
-    if not isinstance(n_jobs, int | np.integer) or not 0 < abs(int(n_jobs)) < 2**31:
-        raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}")
-    return int(n_jobs)
 
 
 def load(path: FilePath) -> Model:

@@ -63,7 +63,7 @@ def named_columns(table: Any, names: Sequence[str]) -> list[NDArray[Any]]:
     if repeated := [name for name in names if counts[name] > 1]:
         raise InputError(f"the table has more than one column {repeated[0]!r}")
     key_of = {str(key): key for key in keys}
-    floats = _float_columns(table) if len(names) > _WIDE else {}
+    floats = _float_columns(table) if len(names) > max(_WIDE, len(keys) / 2) else {}
     columns = [floats[name] if name in floats else cells_of(table[key_of[name]]) for name in names]
     if len({cells.shape for cells in columns}) > 1 or columns[0].ndim != 1:
         raise InputError("the table's columns must be flat and of one length")

@@ -91,8 +91,7 @@ def fit_model(estimator: Any, data: Dataset, steps: Steps | None = None) -> tupl
 
 def with_numbered_classes(model: Model) -> Model:
     """Classes are learned as text; if all are whole numbers, the saved model gives numbers."""
-    one_class = model.answer in ("probabilities", "memberships")
-    if one_class and all(map(_is_integer, model.outputs)):
+    if model.one_class and all(map(_is_integer, model.outputs)):
         return model.with_outputs(map(int, model.outputs))
     return model
 

@@ -81,16 +81,15 @@ def _loosely(label: str) -> object:
 
 def find_truth(model: Model, table: Table, used: Sequence[str]) -> pd.DataFrame | None:
     """The true answers, if the table has usable columns of them; NaN where a cell is empty."""
-    one_class = model.answer in ("probabilities", "memberships")
-    names = [model.target] if one_class else list(map(str, model.outputs))
+    names = [model.target] if model.one_class else list(map(str, model.outputs))
     try:
         columns = table.match(names)
         if not table.has_header and set(columns) & set(used):
             return None
-        if not one_class:
+        if not model.one_class:
             return pd.DataFrame(table.matrix(columns), columns=names)
     except InputError:
-        return _one_hot_truth(model, table) if one_class else None
+        return _one_hot_truth(model, table) if model.one_class else None
     labels, classes = table.labels(columns[0], exact=True), list(map(str, model.outputs))
     codes = category_codes(labels, classes)
     labels[codes >= 0] = np.array(classes, object)[codes[codes >= 0].astype(int)]

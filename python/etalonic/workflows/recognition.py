@@ -65,9 +65,7 @@ def recognise(
     progress: Progress | None = None,
 ) -> Recognition:
     """Classify every frame of these files, stacks and folders by its mean scores."""
-    if model.answer not in ("probabilities", "memberships") or not (
-        model.tiles or "depth" in model.metadata
-    ):
+    if not model.one_class or not (model.tiles or "depth" in model.metadata):
         raise InputError(
             "this model does not classify images; make one with `etalonic sweep -o` "
             "or `etalonic segment -o`"

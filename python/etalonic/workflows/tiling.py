@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from etalonic._typing import Floats, Progress
 from etalonic.errors import InputError
 from etalonic.io.images import Frame, depth_name
+from etalonic.jobs import checked_jobs
 from etalonic.model import Model, Status
 from etalonic.model.pixels import as_pixels
 
@@ -38,7 +39,7 @@ def label_tiles(
         band = frame[rows]
         if spare := frame.shape[1] % width:
             band = np.hstack([band[:, :-spare], band[:, -width:]])
-        found = model.core.predict_tiles(as_pixels(band), (True, True, True), n_jobs or 1)
+        found = model.core.predict_tiles(as_pixels(band), (True, True, True), checked_jobs(n_jobs))
         if (found[2] == Status.UNUSABLE).any():
             raise InputError(f"{frame.name}: a pixel is NaN, infinite or too large")
         scores.append(found[0].reshape(-1, across, len(model.outputs)))

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from etalonic import _core
 from etalonic.errors import InputError, naming
 from etalonic.iei.sweeps.single import sweep
+from etalonic.jobs import EVERY_CORE, checked_jobs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -108,7 +109,7 @@ def _row(name: str, classes: list[Any], options: dict[str, Any], **running: Any)
 @contextmanager
 def _threads(n_jobs: int | None, sweeps: int) -> Iterator[tuple[Executor, dict[str, Any]]]:
     """Where the sweeps run, and with what arguments."""
-    threads, abandoned = _core.thread_count(-1 if n_jobs is None else n_jobs), Event()
+    threads, abandoned = _core.thread_count(checked_jobs(n_jobs, EVERY_CORE)), Event()
 
     def stop_if_abandoned(_: float) -> None:
         if abandoned.is_set():

@@ -11,6 +11,7 @@ from etalonic import _core
 from etalonic._typing import Progress
 from etalonic.iei.sweeps.classes import Stack, as_stacks
 from etalonic.iei.sweeps.single import core_options
+from etalonic.jobs import EVERY_CORE, checked_jobs
 
 MIN_ROWS = _core.sweep.min_rows_to_check
 _SAMPLE_VALUES, _SAMPLE_BLOCKS = 1 << 22, 20
@@ -50,7 +51,7 @@ def separability(
     """
     options = core_options(deltas, levels, base, scale, criterion)
     samples = [_sample(stack) for stack in as_stacks(classes)]
-    fields = _core.sweep.separability(samples, options, -1 if n_jobs is None else n_jobs, progress)
+    fields = _core.sweep.separability(samples, options, checked_jobs(n_jobs, EVERY_CORE), progress)
     return Separability(**fields)
 
 

@@ -14,6 +14,7 @@ from etalonic.iei.sweeps.classes import as_stacks, is_dask
 from etalonic.iei.sweeps.passes import Passes
 from etalonic.iei.sweeps.results import Sweep, from_core
 from etalonic.iei.sweeps.streamed import Streamed
+from etalonic.jobs import EVERY_CORE, checked_jobs
 
 MEMORY_BUDGET = _core.sweep.default_memory_budget
 
@@ -62,7 +63,7 @@ def sweep(
     """
     stacks = as_stacks(classes)
     options = core_options(deltas, levels, base, scale, criterion, memory_budget)
-    n_jobs = -1 if n_jobs is None else n_jobs
+    n_jobs = checked_jobs(n_jobs, EVERY_CORE)
     block_bytes = memory_budget // 4
     passes: Passes
     if scheduler is not None or any(is_dask(part) for stack in stacks for part in stack.parts):
