@@ -31,6 +31,18 @@ struct RowStep {
   std::size_t first_weight = 0, first_bias = 0, stride = 0;
 };
 
+template <class T>
+struct RowProgram {
+  std::vector<RowStep<T>> steps;
+  std::size_t first_output = 0;
+
+  /// Fills `values`, which starts with the inputs, and returns where the outputs are.
+  const T* run(const T* weights, T* values) const noexcept {
+    for (const RowStep<T>& step : steps) step.run(step, weights, values);
+    return values + first_output;
+  }
+};
+
 /// Takes a network's output to its part of an ensemble's mean.
 struct Share {
   double factor, offset;
@@ -44,10 +56,9 @@ struct Share {
 /// A network of an ensemble, laid out for single rows by the tier that is to run it.
 template <class T>
 struct RowNetwork {
-  std::vector<RowStep<T>> steps;
-  AlignedVector<T> weights;
-  std::size_t first_output;   ///< Among the values.
-  std::vector<Share> shares;  ///< One for each output.
+  RowProgram<T> program;
+  AlignedVector<T> weights{};
+  std::vector<Share> shares{};  ///< One for each output.
 };
 
 template <class From, class T>
@@ -61,8 +72,8 @@ struct RowPredictor {
 
 template <class T>
 struct RowOps {
-  /// Fills `values`, which starts with the inputs, and returns where the outputs are.
-  const T* (*forward)(const nn::Architecture&, const T* weights, T* values) noexcept;
+  /// A pass through weights in the architecture's own layout.
+  RowProgram<T> (*program)(const nn::Architecture&);
   /// Differentiates an output of that pass. `errors` is scratch memory the size of `values`.
   void (*jacobian)(const nn::Architecture&, const T* weights, const T* values, std::size_t output,
                    T* errors, T* derivatives) noexcept;

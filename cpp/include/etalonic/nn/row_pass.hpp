@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -25,7 +26,10 @@ class RowPass {
                 std::span<double> derivatives) noexcept;
 
  private:
+  struct Program;
+
   Architecture architecture_;
+  std::shared_ptr<const Program> program_;
   std::vector<double> values_;
   std::vector<double> errors_;
 };

@@ -40,7 +40,8 @@ template <std::size_t height>
   }
   const auto settle = [&](std::size_t column, auto mirrored) {
     const Doubles across = load(pending + column), slopes_across = load(jacobian + column);
-    Doubles column_sums[2]{load(direction + column)};  // two chains hide the latency
+    const bool opens = !mirrored && first == square;  // no row before has reached these columns
+    Doubles column_sums[2]{opens ? Doubles{} : load(direction + column)};  // two hide the latency
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < height; ++i) {
       const Doubles settled = multiply_add(down[i], across, load(rows + i * length + column));
@@ -64,7 +65,6 @@ template <std::size_t height>
 
 void direct(double* covariance, const FilterVectors& vectors) noexcept {
   const std::size_t count = vectors.count;
-  std::fill_n(vectors.direction, padded<double>(count), 0.0);
   std::size_t row = 0;
   for (; row + step <= count; row += step) direct_rows<step>(covariance, vectors, row);
   for (; row < count; ++row) direct_rows<1>(covariance, vectors, row);

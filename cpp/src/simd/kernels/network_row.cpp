@@ -86,15 +86,15 @@ void exponentiate(const RowStep<T>& step, const T*, T* values) noexcept {
   for (std::size_t i = 0; i < count; i += lanes<T>) store(values + i, load(values + i) / total);
 }
 
-/// Visits the steps of a pass, with positions in the architecture's own weights. Returns where the
-/// outputs are among the values.
-template <bool is_padded, class T, class Visit>
-inline std::size_t visit_steps(const nn::Architecture& network, Visit visit) {
+/// Positions are in the architecture's own weights, even for kernels that need them laid out anew.
+template <bool is_padded, class T>
+RowProgram<T> program_of(const nn::Architecture& network) {
   static constexpr std::array by_width{run_units<is_padded, 1, T>, run_units<is_padded, 2, T>,
                                        run_units<is_padded, 3, T>, run_units<is_padded, 4, T>};
   constexpr std::size_t most = by_width.size() * lanes<T>;
   const Output output = network.output();
   const auto closing = output == Output::logistic ? Activation::logistic : Activation::identity;
+  std::vector<RowStep<T>> steps;
   std::size_t in = 0;
   for (const Layer& layer : network.layers()) {
     const auto activation = &layer == &network.layers().back() ? closing : network.activation();
@@ -103,49 +103,41 @@ inline std::size_t visit_steps(const nn::Architecture& network, Visit visit) {
       const std::size_t units = std::min(most, layer.units - first);
       const auto run =
           layer.units == 1 ? run_lone_unit<is_padded, T> : by_width[(units - 1) / lanes<T>];
-      visit(RowStep<T>{run, activation, layer.inputs, units, in, out + first,
+      steps.push_back({run, activation, layer.inputs, units, in, out + first,
                        layer.weight(0, first), layer.bias(first), layer.units});
     }
     in = out;
   }
   if (output == Output::softmax || output == Output::exponential) {
     const auto run = output == Output::softmax ? exponentiate<true, T> : exponentiate<false, T>;
-    visit(RowStep<T>{.run = run, .units = network.outputs(), .first_output = in});
+    steps.push_back({.run = run, .units = network.outputs(), .first_output = in});
   }
-  return in;
-}
-
-template <class T>
-const T* forward(const nn::Architecture& network, const T* weights, T* values) noexcept {
-  return values + visit_steps<false, T>(
-                      network, [&](const RowStep<T>& step) { step.run(step, weights, values); });
+  return {std::move(steps), in};
 }
 
 /// Gives each step its own weights, in whole vectors and whole rounds of its chains.
 template <class T>
 RowNetwork<T> lay_out(const nn::Architecture& network, const T* weights) {
-  RowNetwork<T> laid;
+  RowNetwork<T> laid{program_of<true, T>(network)};
   const auto append = [&](std::size_t first, std::size_t count) {
     const std::size_t start = laid.weights.size();
     laid.weights.resize(start + (count + lanes<T> - 1) / lanes<T> * lanes<T>);
     std::copy_n(weights + first, count, laid.weights.data() + start);
     return start;
   };
-  laid.first_output = visit_steps<true, T>(network, [&](RowStep<T> step) {
-    if (step.inputs > 0) {
-      step.first_bias = append(step.first_bias, step.units);
-      const std::size_t start = laid.weights.size(), row_length = start - step.first_bias;
-      if (step.stride == 1) {
-        append(step.first_weight, step.inputs);
-      } else {
-        for (std::size_t i = 0; i < step.inputs; ++i)
-          append(step.first_weight + i * step.stride, step.units);
-        laid.weights.resize(laid.weights.size() + -step.inputs % chain_count<1, T> * row_length);
-      }
-      step.first_weight = start;
+  for (RowStep<T>& step : laid.program.steps) {
+    if (step.inputs == 0) continue;  // the output function has no weights
+    step.first_bias = append(step.first_bias, step.units);
+    const std::size_t start = laid.weights.size(), row_length = start - step.first_bias;
+    if (step.stride == 1) {
+      append(step.first_weight, step.inputs);
+    } else {
+      for (std::size_t i = 0; i < step.inputs; ++i)
+        append(step.first_weight + i * step.stride, step.units);
+      laid.weights.resize(laid.weights.size() + -step.inputs % chain_count<1, T> * row_length);
     }
-    laid.steps.push_back(step);
-  });
+    step.first_weight = start;
+  }
   return laid;
 }
 
@@ -176,9 +168,8 @@ void predict(const RowPredictor<From, T>& predictor, const From* row, From* out,
              T* values) noexcept {
   standardize(row, predictor.inputs, predictor.scaling, values);
   for (const RowNetwork<T>& network : predictor.networks) {
-    for (const RowStep<T>& step : network.steps) step.run(step, network.weights.data(), values);
+    const T* outputs = network.program.run(network.weights.data(), values);
     const bool first = &network == predictor.networks.data();
-    const T* outputs = values + network.first_output;
     *out = network.shares[0].added_to(first ? From{} : *out, *outputs);
     if (network.shares.size() > 1) add_others(network.shares, first, outputs, out);
   }
@@ -224,7 +215,7 @@ void jacobian(const nn::Architecture& network, const T* weights, const T* values
 
 template <class T>
 constexpr RowOps<T> ops{
-    forward<T>, jacobian<T>, lay_out<T>, {{predict<float, T>}, {predict<double, T>}}};
+    program_of<false, T>, jacobian<T>, lay_out<T>, {{predict<float, T>}, {predict<double, T>}}};
 
 }  // namespace
 
