@@ -44,9 +44,8 @@ class BlockPass {
 
   T* inputs() const noexcept { return values_; }
 
-  /// Returns the outputs, before the output function. `upcoming` is memory to prefetch.
-  T* forward(const T* weights, std::size_t samples,
-             std::span<const std::byte> upcoming = {}) const noexcept {
+  /// Returns the outputs, before the output function.
+  T* forward(const T* weights, std::size_t samples, simd::Upcoming upcoming = {}) const noexcept {
     T* in = values_;
     for (const Layer& layer : network_.layers()) {
       T* out = in + span_of(layer);

@@ -110,14 +110,14 @@ struct Ensemble::Parts {
     for (std::size_t first = 0; first < rows.rows(); first += width) {
       const std::size_t count = std::min(width, rows.rows() - first);
       reader.read_block(rows.block(first, count), first_rows(count), memory);
-      std::span<const From> upcoming;
-      if (first + 2 * width < rows.rows())
-        upcoming = {&rows(first + width, 0), width * rows.stride()};
+      // Even past the last row: a large table comes in slices, and the next one follows this.
+      const std::size_t bytes = width * rows.stride() * sizeof(From);
+      const auto next = reinterpret_cast<std::uintptr_t>(&rows(first, 0)) + bytes;
+      simd::Upcoming upcoming{next, count == width ? next + bytes : next};
       for (std::size_t k = 0; k < networks.size(); ++k) {
         const Architecture& shape = networks[k].architecture;
         T* values = BlockPass<T>(shape, memory)
-                        .forward(ready.block_weights[k].data(), count,
-                                 std::as_bytes(std::exchange(upcoming, {})));
+                        .forward(ready.block_weights[k].data(), count, std::exchange(upcoming, {}));
         simd::layers<T>().finish(shape.output(), {out.columns(), count}, values);
         const auto& shares = ready.row_networks[k].shares;
         // Known to lie side by side, single outputs are written as vectors.

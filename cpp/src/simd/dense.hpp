@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
 #include <tuple>
 
 #include "runtime/aligned.hpp"
@@ -19,6 +19,11 @@ constexpr std::size_t padded(std::size_t count) noexcept {
 
 enum class Update { assign, add, subtract };
 
+/// Memory that may be needed next. It is only prefetched, so the addresses need not be valid.
+struct Upcoming {
+  std::uintptr_t first = 0, end = 0;
+};
+
 /// c = a b, where a is rows x depth with any strides and the rows of b and c are padded.
 template <class T>
 struct Product {
@@ -30,8 +35,7 @@ struct Product {
   T* c;
   std::size_t c_stride;
   Update update = Update::assign;
-  /// Memory that will be needed next. Some is fetched on the way, while the arithmetic hides it.
-  std::span<const std::byte> upcoming{};
+  Upcoming upcoming{};  ///< Some is fetched on the way, while the arithmetic hides it.
 };
 
 template <class T>

@@ -15,18 +15,18 @@ constexpr std::size_t max_height(std::size_t width) {
 
 template <class T, std::size_t height, std::size_t width>
 void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column,
-                   std::size_t& fetched) noexcept {
+                   std::uintptr_t& fetched) noexcept {
   Vector<T> sums[height][width];
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < height * width; ++i) sums[i / width][i % width] = Vector<T>{};
   const T* a = p.a + row * p.a_row_stride;
   const T* b = p.b + column;
-  const auto upcoming = p.upcoming;
-  std::size_t next = fetched;
+  const std::uintptr_t end = p.upcoming.end;
+  std::uintptr_t next = fetched;
   for (std::size_t left = p.depth; left > 0; --left, a += p.a_depth_stride, b += p.b_stride) {
-    if (width == max_width && next < upcoming.size()) {
-      __builtin_prefetch(upcoming.data() + next);
-      __builtin_prefetch(upcoming.data() + next + max_vector_bytes);
+    if (width == max_width && next < end) {
+      __builtin_prefetch(reinterpret_cast<const void*>(next));
+      __builtin_prefetch(reinterpret_cast<const void*>(next + max_vector_bytes));
       next += 2 * max_vector_bytes;
     }
     Vector<T> across[width];
@@ -43,19 +43,22 @@ void multiply_tile(const Product<T>& p, std::size_t row, std::size_t column,
   }
   fetched = next;
   const std::size_t stride = p.c_stride;
-  T* const corner = p.c + row * stride + column;
-  const bool assign = p.update == Update::assign;
+  const auto write = [&](auto updated) {
+    T* to = p.c + row * stride + column;
+#pragma GCC unroll 10
+    for (std::size_t i = 0; i < height; ++i, to += stride) {
+#pragma GCC unroll 4
+      for (std::size_t j = 0; j < width; ++j)
+        store(to + j * lanes<T>, updated(sums[i][j], to + j * lanes<T>));
+    }
+  };
+  if (p.update == Update::assign) return write([&](Vector<T> value, const T*) { return value; });
   const Vector<T> sign = splat<T>(p.update == Update::add ? 1 : -1);
-#pragma GCC unroll 24
-  for (std::size_t i = 0; i < height * width; ++i) {
-    T* to = corner + i / width * stride + i % width * lanes<T>;
-    const Vector<T> value = sums[i / width][i % width];
-    store(to, assign ? value : multiply_add(sign, value, load(to)));
-  }
+  write([&](Vector<T> value, const T* old) { return multiply_add(sign, value, load(old)); });
 }
 
 template <class T, std::size_t width, std::size_t... heights>
-void multiply_panel(const Product<T>& p, std::size_t column, std::size_t& fetched,
+void multiply_panel(const Product<T>& p, std::size_t column, std::uintptr_t& fetched,
                     std::index_sequence<heights...>) noexcept {
   static constexpr std::array tiles{multiply_tile<T, heights + 1, width>...};
   for (std::size_t row = 0; row < p.rows;) {
@@ -69,7 +72,7 @@ void multiply_panel(const Product<T>& p, std::size_t column, std::size_t& fetche
 
 template <class T, std::size_t width = max_width>
 void multiply_from(const Product<T>& p, std::size_t column, std::size_t vectors) noexcept {
-  std::size_t fetched = 0;
+  std::uintptr_t fetched = p.upcoming.first;
   // Likewise, a last panel of one vector is avoided.
   for (; vectors >= width && (width < 3 || vectors != width + 1); vectors -= width) {
     multiply_panel<T, width>(p, column, fetched, std::make_index_sequence<max_height(width)>{});

@@ -24,8 +24,10 @@ bool within(const T* values, const T* low, const T* high, std::size_t count) noe
 /// Combines the values with `step`, in four chains so that none waits for the one before.
 template <class T, auto step>
 Vector<T> fold(const T* values, std::size_t count) noexcept {
-  Vector<T> chains[4]{};
-  std::size_t i = 0;
+  // A short first load aligns the others, so that none of them spans two cache lines.
+  std::size_t i =
+      std::min(count, -reinterpret_cast<std::uintptr_t>(values) % vector_bytes / sizeof(T));
+  Vector<T> chains[4]{step(Vector<T>{}, load_first(values, i))};
   for (; i + 4 * lanes<T> <= count; i += 4 * lanes<T>) {
     for (std::size_t k = 0; k < 4; ++k)
       chains[k] = step(chains[k], load(values + i + k * lanes<T>));
