@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "binding.hpp"
 #include "etalonic/ahp/assessment.hpp"

@@ -115,8 +115,9 @@ void bind_online(py::module_ module) {
           for_each_option(learner.options(),
                           [&](const char* name, auto& option) { options[name] = option; });
           std::vector<Column> columns;
-          for (const Input& input : learner.inputs())
+          for (const Input& input : learner.inputs()) {
             columns.emplace_back(input.name, input.categories);
+          }
           return py::make_tuple(columns, learner.target(), options);
         });
       });

@@ -28,8 +28,9 @@ py::list describe(const Model& model, std::size_t index) {
   for (const Tree::Node& node : tree.nodes) {
     py::list items;
     if (node.is_leaf()) {
-      for (const auto& [label, weight] : tree.weights_of(node))
+      for (const auto& [label, weight] : tree.weights_of(node)) {
         items.append(py::make_tuple(label, weight));
+      }
     } else {
       for (const Check& check : tree.checks_of(node)) {
         items.append(py::make_tuple(check.feature, check.limit, check.upper, check.missing_fails));
@@ -46,8 +47,9 @@ py::list route(const Model& model, std::size_t index, const Array<double>& row) 
   py::list passed;
   for (std::size_t at = 0; !tree.nodes[at].is_leaf(); at = tree.child(tree.nodes[at], row.data())) {
     py::list failed;
-    for (const Check& check : tree.checks_of(tree.nodes[at]))
+    for (const Check& check : tree.checks_of(tree.nodes[at])) {
       failed.append(check.fails(row.data()[check.feature]));
+    }
     passed.append(failed);
   }
   return passed;

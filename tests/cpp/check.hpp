@@ -22,8 +22,9 @@ inline std::vector<Test>& tests() {
 }
 
 inline void that(bool holds, const char* claim, const char* file, int line) {
-  if (!holds)
+  if (!holds) {
     throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + claim);
+  }
 }
 
 template <class Call>

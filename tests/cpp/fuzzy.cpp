@@ -35,8 +35,9 @@ TEST(fuzzy_rules_keep_their_own_inputs_and_survive_a_file) {
   Matrix<double> predicted(300, 1);
   CHECK(0 ==
         check::allocations_in([&] { model.predict(data.inputs.view(), {predicted}, workspace); }));
-  for (std::size_t row = 0; row < 300; ++row)
+  for (std::size_t row = 0; row < 300; ++row) {
     CHECK_NEAR(predicted(row, 0), data.targets(row, 0), 0.1);
+  }
 }
 
 TEST(fuzzy_training_refuses_what_does_not_fit) {

@@ -17,8 +17,9 @@ TEST(hamming_counts_differing_bits_on_any_number_of_threads) {
   for (std::size_t i = 0; i < a.rows(); i += 133) {
     for (std::size_t j = 0; j < b.rows(); ++j) {
       int expected = 0;
-      for (std::size_t k = 0; k < a.columns(); ++k)
+      for (std::size_t k = 0; k < a.columns(); ++k) {
         expected += std::popcount(unsigned(a(i, k) ^ b(j, k)));
+      }
       CHECK(distances(i, j) == expected);
     }
   }

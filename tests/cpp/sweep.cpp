@@ -16,8 +16,9 @@ Matrix<T> striped(std::size_t rows, std::size_t period) {
   std::mt19937 random{unsigned(period)};
   Matrix<T> image(rows, 203);
   for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t i = 0; i < image.columns(); ++i)
+    for (std::size_t i = 0; i < image.columns(); ++i) {
       image(row, i) = T(i / period % 2 * 20 + random() % 60);
+    }
   }
   return image;
 }

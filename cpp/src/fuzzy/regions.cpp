@@ -27,8 +27,9 @@ class Clustering {
       const auto chosen = std::ranges::upper_bound(running, random.uniform() * running.back());
       const std::size_t point = std::min<std::size_t>(chosen - running.begin(), labels_.size() - 1);
       std::vector<double>& centre = centres_.emplace_back();
-      for (std::size_t j = 0; j < coordinates_.rows(); ++j)
+      for (std::size_t j = 0; j < coordinates_.rows(); ++j) {
         centre.push_back(coordinates_(j, point));
+      }
       attract(centres_.size() - 1);
       std::partial_sum(nearest_.begin(), nearest_.end(), running.begin());
     }
@@ -92,8 +93,9 @@ nn::Ensemble cluster(Table inputs, std::span<const double> factors, std::size_t 
   std::iota(rows.begin(), rows.end(), 0);
   Matrix<double> coordinates(columns.size(), rows.size());
   for (std::size_t j = 0; j < columns.size(); ++j) {
-    for (const std::size_t i : rows)
+    for (const std::size_t i : rows) {
       coordinates(j, i) = inputs(i, columns[j]) * factors[columns[j]];
+    }
   }
   const Clustering clusters(std::move(coordinates), count, Random(seed, count));
   if (clusters.count() == 1) return everywhere(inputs.columns());

@@ -30,8 +30,9 @@ void interleave(MatrixView<const std::uint8_t> rows, std::uint32_t* panels) {
     for (std::size_t word = 0; word < whole_words; ++word) {
       std::memcpy(to + word * panel_rows, from + word * 4, 4);
     }
-    if (spare_bytes)
+    if (spare_bytes) {
       std::memcpy(to + whole_words * panel_rows, from + whole_words * 4, spare_bytes);
+    }
   }
 }
 

@@ -22,13 +22,15 @@ void validate(const LabelledRows& data) {
   require(data.classes <= LabelledRows::max_classes, "there are more than 10,000 classes");
   const auto check = [&](auto view) {
     for (std::size_t row = 0; row < view.rows(); ++row) {
-      if (std::size_t(data.labels[row]) >= data.classes)
+      if (std::size_t(data.labels[row]) >= data.classes) {
         throw InputError("the label is not one of the classes", {.row = row});
+      }
       const auto readings = view.row(row);
       const auto found = std::ranges::find_if(readings, [](auto x) { return std::isinf(x); });
-      if (found != readings.end())
+      if (found != readings.end()) {
         throw InputError("the reading is infinite",
                          {.row = row, .column = std::size_t(found - readings.begin())});
+      }
     }
   };
   std::visit(check, data.values);

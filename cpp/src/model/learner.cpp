@@ -51,8 +51,9 @@ void Learner::State::for_each_reading(std::size_t age, Visit visit) {
   const MatrixView<const double> samples = history.samples();
   const std::size_t row = samples.rows() - 1 - age;
   if (schema.features.empty()) {
-    for (std::size_t i = 0; i < samples.columns(); ++i)
+    for (std::size_t i = 0; i < samples.columns(); ++i) {
       visit(schema.inputs[i], samples(row, i), false);
+    }
   }
   for (const Feature& feature : schema.features) {
     visit(schema.inputs[feature.input], samples(row - feature.lag, feature.input),
@@ -74,8 +75,9 @@ Status Learner::State::predict(std::size_t age, double& prediction) {
   if (status == Status::unusable) return status;
   const MatrixView<const double> samples = history.samples();
   const std::size_t row = samples.rows() - 1 - age;
-  if (!features.empty())
+  if (!features.empty()) {
     make_features(schema.features, samples, row, {features.data(), 1, features.size()});
+  }
   prediction = tracker.predict(features.empty() ? samples.row(row) : features);
   return status;
 }

@@ -32,8 +32,9 @@ void score(const Plan& plan, MatrixView<const T> rows, std::size_t first, Matrix
     make_features(plan.parts.features, rows, first, features);
     block = features;
   }
-  if (block.rows() == 1)
+  if (block.rows() == 1) {
     return plan.parts.predictor->predict_row(block.row(0), scores.row(0), memory);
+  }
   plan.parts.predictor->predict(block, scores, memory);
 }
 

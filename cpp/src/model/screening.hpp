@@ -64,8 +64,9 @@ Finding inspect(const Plan& plan, MatrixView<const T> rows, std::size_t row,
 template <class T>
 Status screen_row(const Plan& plan, MatrixView<const T> rows, std::size_t row,
                   std::span<T> scores) {
-  if (plan.bounds_suffice && in_bounds(plan, &rows(row, 0)) && all_finite<T>(scores))
+  if (plan.bounds_suffice && in_bounds(plan, &rows(row, 0)) && all_finite<T>(scores)) {
     return Status::ok;
+  }
   const Status status = inspect<T>(plan, rows, row, scores).status;
   if (status == Status::unusable) std::ranges::fill(scores, std::numeric_limits<T>::quiet_NaN());
   return status;
@@ -97,8 +98,9 @@ void require_usable(const Plan& plan, MatrixView<const T> rows, std::size_t firs
   }
   for (std::size_t i = 0; i < scores.rows(); ++i) {
     const Finding finding = inspect(plan, rows, first + i, scores.row(i));
-    if (finding.fault)
+    if (finding.fault) {
       throw InputError(finding.fault, {.row = first + i, .column = finding.column});
+    }
   }
 }
 

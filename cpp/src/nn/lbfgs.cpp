@@ -1,6 +1,5 @@
 #include <cmath>
 #include <deque>
-#include <limits>
 #include <utility>
 
 #include "nn/solvers.hpp"

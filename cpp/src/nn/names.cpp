@@ -1,4 +1,3 @@
-#include <string>
 
 #include "etalonic/names.hpp"
 #include "etalonic/nn/training.hpp"

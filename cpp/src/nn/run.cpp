@@ -32,8 +32,9 @@ std::vector<double> initial_weights(const Problem& problem, const Architecture& 
   for (const Layer& layer : network.layers()) {
     const double gain = network.activation() == Activation::logistic ? 2 : 6;
     const double bound = std::sqrt(gain / double(layer.inputs + layer.units));
-    while (weights.size() < layer.bias(layer.units))
+    while (weights.size() < layer.bias(layer.units)) {
       weights.push_back(bound * (2 * random.uniform() - 1));
+    }
   }
   set_base_rates(problem, network, weights.data());
   const std::vector<double>& variances = problem.moments.variances;
@@ -121,8 +122,9 @@ void Run<T>::train(std::span<double> in_out) {
     history.velocities = history.squares = {};
     plan.solver == Solver::lm ? levenberg_marquardt(*this) : lbfgs(*this);
   }
-  if (history.losses.empty())
+  if (history.losses.empty()) {
     history.losses = {objective.loss(weights.data(), rows) / total_weight};
+  }
   std::copy_n((best_weights_.empty() ? weights : best_weights_).begin(), in_out.size(),
               in_out.begin());
   require(std::ranges::all_of(in_out, [](double weight) { return std::isfinite(weight); }),

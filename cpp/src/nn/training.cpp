@@ -1,6 +1,5 @@
 #include "etalonic/nn/training.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "etalonic/error.hpp"

@@ -18,8 +18,9 @@ std::vector<std::uint32_t> shuffled_specimens(const Dataset& data, Rows rows, Ra
     return std::ranges::equal(targets.row(rows[a]), targets.row(rows[b % rows.size()]));
   };
   double excess = 0;
-  for (std::size_t i = 0; i < rows.size() && predicts_quantities(data.output); ++i)
+  for (std::size_t i = 0; i < rows.size() && predicts_quantities(data.output); ++i) {
     excess += same(i, i + 1) - same(i, i + rows.size() / 2);
+  }
   const std::size_t most = excess > 0.1 * double(rows.size()) ? rows.size() / 20 : 1;
   std::vector<Rows> specimens;
   for (std::size_t first = 0, end = 1; first < rows.size(); first = end++) {

@@ -22,8 +22,9 @@ std::size_t available_threads() {
 #endif
   if (threads == 0) threads = std::max(1U, std::thread::hardware_concurrency());
   if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
-    if (const long cap = std::strtol(setting, nullptr, 10); cap > 0)
+    if (const long cap = std::strtol(setting, nullptr, 10); cap > 0) {
       threads = std::min(threads, cap);
+    }
   }
   return static_cast<std::size_t>(threads);
 }

@@ -17,8 +17,9 @@ inline T dot(const T* a, const T* b, std::size_t count) noexcept {
     even = multiply_add(load(a + i), load(b + i), even);
     i += step;
   }
-  if (i < count)
+  if (i < count) {
     odd = multiply_add(load_first(a + i, count - i), load_first(b + i, count - i), odd);
+  }
   return sum(even + odd);
 }
 

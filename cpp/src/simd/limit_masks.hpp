@@ -30,8 +30,9 @@ inline std::size_t count_exceeded(const double* limits, double value) noexcept {
   const Vector<double> least = splat(-std::numeric_limits<double>::infinity());
   const Vector<double> values = max(splat(value), least);
 #pragma GCC unroll 8
-  for (std::size_t i = 0; i < run_length; i += lanes<double>)
+  for (std::size_t i = 0; i < run_length; i += lanes<double>) {
     reached |= at_most_bits(values, load(limits + i)) << i;
+  }
   return std::countr_zero(reached);
 }
 
@@ -49,8 +50,9 @@ inline std::uint64_t mask_word(const double* values, const LimitColumn& column, 
     std::size_t runs[64]{};
     for (std::size_t first = 0; first < column.run_ends.size(); first += run_length) {
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < 64; ++i)
+      for (std::size_t i = 0; i < 64; ++i) {
         runs[i] += count_exceeded(&column.run_ends[first], values[i]);
+      }
     }
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 64; ++i) {
@@ -69,8 +71,9 @@ template <class T>
 bool mask_group(MatrixView<const T> rows, std::span<const LimitColumn> columns,
                 RowMask* masks) noexcept {
   for (const LimitColumn& column : columns) {
-    if (searched(column))
+    if (searched(column)) {
       std::fill_n(masks + column.first_mask, column.limits.size() + 1, RowMask{});
+    }
   }
   std::uint64_t missing = 0;
   alignas(64) double values[64]{};
@@ -102,8 +105,9 @@ bool mask_rows(MatrixView<const T> rows, std::span<const LimitColumn> columns,
   bool missing = false;
   for (std::size_t first = 0, end = 0; first < columns.size(); first = end) {
     while (end < columns.size() &&
-           columns[end].first_mask < columns[first].first_mask + group_masks)
+           columns[end].first_mask < columns[first].first_mask + group_masks) {
       ++end;
+    }
     missing |= mask_group(rows, columns.subspan(first, end - first), masks);
   }
   return missing;

@@ -59,8 +59,9 @@ inline Vector<T> load_first(const T* from, std::size_t count) noexcept {
   Vector<T> values{};
   if constexpr (lanes<T> <= 8) {  // a call to memcpy would take longer
 #pragma GCC unroll 8
-    for (std::size_t lane = 0; lane + 1 < lanes<T>; ++lane)
+    for (std::size_t lane = 0; lane + 1 < lanes<T>; ++lane) {
       values[lane] = lane < count ? from[lane] : 0;
+    }
   } else {
     std::memcpy(&values, from, count * sizeof(T));
   }

@@ -15,11 +15,13 @@ Arrangement::Arrangement(std::vector<std::size_t> class_starts, Matrix<Step> ent
       separations(classes(), classes()) {
   const std::span<std::uint32_t> first = distances.row(0);
   for (std::size_t feature = 0; feature < features(); ++feature) {
-    for (std::size_t row = 0; row < first.size(); ++row)
+    for (std::size_t row = 0; row < first.size(); ++row) {
       first[row] += entries(feature, row) <= step;
+    }
   }
-  for (std::size_t label = 1; label < classes(); ++label)
+  for (std::size_t label = 1; label < classes(); ++label) {
     std::ranges::copy(first, distances.row(label).begin());
+  }
 }
 
 std::uint32_t Arrangement::ones(std::size_t feature, std::size_t label) const noexcept {
@@ -33,8 +35,9 @@ void Arrangement::set_bit(std::size_t feature, std::size_t label, bool bit) noex
   references(feature, label) = bit;
   const Step step = steps[feature];
   const Step* entry = entries.row(feature).data();
-  for (std::uint32_t& distance : distances.row(label))
+  for (std::uint32_t& distance : distances.row(label)) {
     distance += (*entry++ <= step) == bit ? -1 : 1;
+  }
   for (std::size_t other = 0; other < classes(); ++other) {
     if (other == label) continue;
     separations(other, label) = separations(label, other) +=
@@ -91,8 +94,9 @@ void FeatureTrial::open(std::size_t feature) {
     windows_[label] = window_of(label, least + 1);
     rivals_[label].assign(1, {label, 0});
     for (std::size_t other = 0; other < now.classes(); ++other) {
-      if (other != label && separation(other) <= least + 1)
+      if (other != label && separation(other) <= least + 1) {
         rivals_[label].push_back({other, separation(other)});
+      }
     }
   }
 }

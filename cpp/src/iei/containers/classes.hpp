@@ -32,8 +32,9 @@ struct SortedClasses {
               {.row = row, .column = std::size_t(gap - readings.begin())});
       std::ranges::copy(readings, rows.row(next[data.labels[row]]++).begin());
     }
-    for (std::size_t k = 0; k < data.classes; ++k)
+    for (std::size_t k = 0; k < data.classes; ++k) {
       blocks.emplace_back(rows.view().block(starts[k], starts[k + 1] - starts[k]));
+    }
   }
 };
 
@@ -47,8 +48,9 @@ std::vector<double> spreads(const Matrix<T>& rows) {
     return rows(row, i) / 2.0 - rows(0, i) / 2.0;
   };
   for (std::size_t row = 0; row < rows.rows(); ++row) {
-    for (std::size_t i = 0; i < reach.size(); ++i)
+    for (std::size_t i = 0; i < reach.size(); ++i) {
       reach[i] = std::max(reach[i], std::abs(offset(row, i)));
+    }
   }
   for (std::size_t row = 0; row < rows.rows(); ++row) {
     for (std::size_t i = 0; i < reach.size(); ++i) {

@@ -31,8 +31,9 @@ Matrix<Step> entry_steps(const Matrix<T>& rows, const Sweep& swept, const Execut
                    const std::size_t count = std::min(batch, rows.rows() - first);
                    double deviations[batch]{};
                    std::uint32_t steps[batch];
-                   for (std::size_t i = 0; i < count; ++i)
+                   for (std::size_t i = 0; i < count; ++i) {
                      deviations[i] = std::abs(rows(first + i, feature) - swept.centre[feature]);
+                   }
                    rank<batch, double>(widths, deviations, steps);
                    std::copy_n(steps, count, &entries(feature, first));
                  }
@@ -46,8 +47,9 @@ Containers containers_at(const Arrangement& arrangement, const Sweep& swept,
   Matrix<std::uint8_t> references(arrangement.classes(), arrangement.features());
   for (std::size_t i = 0; i < tolerances.size(); ++i) {
     tolerances[i] *= swept.deltas[arrangement.steps[i]];
-    for (std::size_t k = 0; k < references.rows(); ++k)
+    for (std::size_t k = 0; k < references.rows(); ++k) {
       references(k, i) = arrangement.references(i, k);
+    }
   }
   return {swept.centre, std::move(tolerances), std::move(references), radii};
 }
@@ -78,13 +80,16 @@ Learned learn_from(const SortedClasses<T>& classes, std::size_t base,
   for (bool changed = true; std::exchange(changed, false);) {
     const double done = 1 - 0.45 / double(history.size());
     const Execution pass = execution.part(done, done);
-    if (options.class_levels)
+    if (options.class_levels) {
       changed |= record(Stage::class_levels, stages.choose_class_levels(swept.levels, base, pass));
-    if (options.feature_levels)
+    }
+    if (options.feature_levels) {
       changed |= record(Stage::feature_levels, stages.flip_reference_bits(pass));
-    if (options.feature_tolerances)
+    }
+    if (options.feature_tolerances) {
       changed |=
           record(Stage::feature_tolerances, stages.choose_tolerances(swept.deltas.size(), pass));
+    }
   }
   return {containers_at(arrangement, swept, stages.radii()), base, stages.levels(),
           std::move(history)};
@@ -110,8 +115,9 @@ std::size_t recognised_rows(const Containers& containers, const SortedClasses<T>
          first += scores.rows()) {
       const std::size_t count = std::min(scores.rows(), classes.starts[k + 1] - first);
       containers.predict<T>(classes.rows.view().block(first, count), scores, scratch.data());
-      for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t i = 0; i < count; ++i) {
         right += &*std::ranges::max_element(scores.row(i)) == &scores(i, k);
+      }
     }
   }
   return right;

@@ -81,8 +81,9 @@ bool Stages::flip_reference_bits(const Execution& execution) {
       flipped ^= 1;
       improves(bits) ? void(changed = true) : void(flipped ^= 1);
     }
-    for (std::size_t label = 0; label < bits.size(); ++label)
+    for (std::size_t label = 0; label < bits.size(); ++label) {
       arrangement_.set_bit(feature, label, bits[label]);
+    }
   });
   return changed;
 }
@@ -96,16 +97,18 @@ bool Stages::choose_tolerances(std::size_t steps, const Execution& execution) {
     Step best_step = arrangement_.steps[feature];
     for (Step step = 0; step < steps; ++step) {
       if (!trial_.widen_to(step) && step > 0) continue;
-      for (std::size_t label = 0; label < bits.size(); ++label)
+      for (std::size_t label = 0; label < bits.size(); ++label) {
         bits[label] = bit(trial_.ones(label), label, levels_[label]);
+      }
       if (!improves(bits)) continue;
       changed = true;
       best_step = step;
       best_bits = bits;
     }
     arrangement_.set_step(feature, best_step);
-    for (std::size_t label = 0; label < best_bits.size(); ++label)
+    for (std::size_t label = 0; label < best_bits.size(); ++label) {
       arrangement_.set_bit(feature, label, best_bits[label]);
+    }
   });
   return changed;
 }

@@ -13,8 +13,9 @@ struct Histograms {
 Histograms histograms_of(const MeasuredField& field, std::size_t owner, const Candidate& candidate,
                          std::vector<std::uint32_t>& zeros) {
   const std::size_t cut = candidate.centre_distance, rows = field.class_rows[owner];
-  if (!candidate.has_room() || field.histograms.beyond_cut[candidate.own_probe] > rows / 2)
+  if (!candidate.has_room() || field.histograms.beyond_cut[candidate.own_probe] > rows / 2) {
     return {};
+  }
   auto others = field.histograms.of(candidate.neighbour_probe, cut);
   if (others.empty()) {
     zeros.resize(cut);

@@ -18,8 +18,9 @@ Rows between(const Rows& rows, std::size_t first, std::size_t last) {
 
 void copy_rows(const Rows& rows, MatrixView<double> to) {
   PatchReader().read(rows, [&](auto patch) {
-    for (std::size_t i = 0; i < patch.rows; ++i)
+    for (std::size_t i = 0; i < patch.rows; ++i) {
       std::copy_n(patch.row(i), patch.columns, &to(i, 0));
+    }
   });
 }
 

@@ -120,23 +120,26 @@ class Slices {
       for (std::size_t i = 0; i < fields; ++i) {
         if (on_grid) result_.surface(deltas.positions[first + i], position) = criteria(i, level);
         if (!better(criteria(i, level), compactnesses(i, level), point.criterion,
-                    point.compactness))
+                    point.compactness)) {
           continue;
+        }
         point.criterion = criteria(i, level);
         point.compactness = compactnesses(i, level);
         winner = i;
       }
       if (!winner) continue;
       point.delta = deltas.values[first + *winner];
-      for (std::size_t k = 0; k < classes; ++k)
+      for (std::size_t k = 0; k < classes; ++k) {
         point.radii[k] = radii(*winner * classes + k, level);
+      }
       if (on_grid && (!result_.best || preferred(point, *result_.best))) {
         result_.best = point;
         new_best = {*winner, level};
       }
     }
-    if (new_best)
+    if (new_best) {
       result_.classes = measured(new_best->first).describe(new_best->second, result_.best->level);
+    }
   }
 
   const ClassSource& source_;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "iei/trees/node_search.hpp"
 
@@ -69,8 +68,9 @@ double slope_rows(std::span<const double> gradients, std::span<const double> gro
                   std::span<const std::uint16_t> groups, std::span<const double> weights,
                   std::vector<simd::SlopedRow>& rows, simd::Slope& total) {
   double mass = 0;
-  for (std::size_t group = 0; group < gradients.size(); ++group)
+  for (std::size_t group = 0; group < gradients.size(); ++group) {
     mass += group_weights[group] * std::abs(gradients[group]);
+  }
   const double scale = 0x1p29 / mass;
   // Rounding before weighting makes a row of weight 2 count exactly as two rows.
   const auto rounded = [](double x) { return std::abs(x) < 1024 ? x : double(std::int64_t(x)); };
@@ -134,8 +134,9 @@ std::vector<Cut> boost_checklist(const CodedSample& coded, const std::vector<boo
       }
     }
     if (!best) break;
-    for (std::size_t i = 0; i < groups.size(); ++i)
+    for (std::size_t i = 0; i < groups.size(); ++i) {
       groups[i] += 2 * best->fails(coded.code(i, best->feature));
+    }
     cuts.push_back(coded.in_bins(*best));
   }
   return cuts;

@@ -68,8 +68,9 @@ class LimitNumbers {
       for (std::uint32_t i = 0; i < distinct.size(); ++i) slot(distinct[i]) = i + 1;
     }
     std::uint32_t& number = slot({check.feature, check.limit});
-    if (number == 0)
+    if (number == 0) {
       number = std::uint32_t((distinct.emplace_back(check.feature, check.limit), distinct.size()));
+    }
     return number - 1;
   }
 
@@ -94,8 +95,9 @@ void Forest::Compiled::add_column(std::size_t feature, std::vector<double> limit
   using simd::run_length;
   const std::size_t count = limits.size();
   std::vector<double>& ends = limit_lists.emplace_back();
-  for (std::size_t end = run_length; end <= count; end += run_length)
+  for (std::size_t end = run_length; end <= count; end += run_length) {
     ends.push_back(limits[end - 1]);
+  }
   ends.resize(round_up(ends.size(), run_length), HUGE_VAL);
   limits.resize(count + run_length, HUGE_VAL);
   columns.push_back(

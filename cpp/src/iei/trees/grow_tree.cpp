@@ -86,8 +86,9 @@ class Grower {
     accounts_[node].leading_class = runs[leader].label;
     const double uncertainty = entropy(weights);
     const double price = check_price(rows, runs, uncertainty);
-    if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 || uncertainty <= price)
+    if (!sapling_.may_split(node, runs) || accounts_[node].patience == 0 || uncertainty <= price) {
       return {};
+    }
 
     const CodedSample coded(data_, runs);
     const std::optional<Cut> single = best_cut(data_, runs, coded, options_.limits.min_leaf_weight);
@@ -106,8 +107,9 @@ class Grower {
           rate(boost_checklist(coded, base, options_.limits.max_checks, task), price, rows, runs);
       if (list.found() && list.merit() > best.merit() + 1e-9) best = std::move(list);
     }
-    if (best.container.cuts().size() > 1)
+    if (best.container.cuts().size() > 1) {
       best.container.sharpen(data_, runs, options_.limits.min_leaf_weight, best.gain);
+    }
     return best;
   }
 
@@ -130,8 +132,9 @@ class Grower {
     double all_failed = 0, total = 0;
     const std::uint8_t* distance = single.distances().data();
     for (std::size_t run = 0; run < runs.size(); ++run) {
-      for (const std::uint32_t row : runs[run].rows)
+      for (const std::uint32_t row : runs[run].rows) {
         failed[run] += *distance++ * data_.weights()[row];
+      }
       all_failed += failed[run];
       total += runs[run].weight;
     }
@@ -139,8 +142,9 @@ class Grower {
       return failed[run] * total > all_failed * runs[run].weight;
     };
     std::vector<bool> side(runs.size());
-    for (std::size_t run = 0; run < runs.size(); ++run)
+    for (std::size_t run = 0; run < runs.size(); ++run) {
       side[run] = leans_out(run) == leans_out(leader);
+    }
     return side;
   }
 

@@ -15,8 +15,9 @@ std::vector<double> importances(const Forest& forest) {
       const Tree::Node& node = tree.nodes[i];
       weights[i].resize(forest.classes());
       if (node.is_leaf()) {
-        for (const ClassWeight& entry : tree.weights_of(node))
+        for (const ClassWeight& entry : tree.weights_of(node)) {
           weights[i][entry.label] += entry.weight;
+        }
         continue;
       }
       const auto inside = std::move(weights[node.inside]),
@@ -24,8 +25,9 @@ std::vector<double> importances(const Forest& forest) {
       std::ranges::transform(inside, outside, weights[i].begin(), std::plus{});
       const double gain =
           trees::entropy(weights[i]) - trees::entropy(inside) - trees::entropy(outside);
-      for (const Check& check : tree.checks_of(node))
+      for (const Check& check : tree.checks_of(node)) {
         gains[check.feature] += std::max(0.0, gain) / node.count;
+      }
     }
   }
   if (const double total = std::accumulate(gains.begin(), gains.end(), 0.0); total > 0) {

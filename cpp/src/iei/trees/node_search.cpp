@@ -1,6 +1,5 @@
 #include "iei/trees/node_search.hpp"
 
-#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -69,8 +68,9 @@ void CodedSample::encode(std::size_t feature, double total_weight) {
   const MatrixView<const std::uint8_t> bins = data_.bins();
   const std::size_t rows = sample_.rows.size();
   std::array<double, 256> weights{};
-  for (std::size_t i = 0; i < rows; ++i)
+  for (std::size_t i = 0; i < rows; ++i) {
     weights[bins(sample_.rows[i], feature)] += sample_.weights[i];
+  }
   std::array<std::uint8_t, 256> used, code_of{};
   std::size_t distinct = 0;
   for (std::size_t bin = 1; bin <= data_.scale(feature).last_bin(); ++bin) {
@@ -96,8 +96,9 @@ void CodedSample::encode(std::size_t feature, double total_weight) {
     left -= weight;
   }
   std::uint8_t* codes = &codes_[place(0, feature)];
-  for (std::size_t i = 0; i < rows; ++i)
+  for (std::size_t i = 0; i < rows; ++i) {
     codes[i * simd::panel_features] = code_of[bins(sample_.rows[i], feature)];
+  }
 }
 
 Cut CodedSample::in_bins(Cut cut) const noexcept {
@@ -118,8 +119,9 @@ std::optional<Cut> best_cut(const TrainingSet& data, std::span<const ClassRun> r
   std::uint32_t feature = 0;
   for (std::uint32_t tried = 0; tried < data.features(); ++tried) {
     profile.reset(runs.size(), coded.last_code(tried));
-    for (std::size_t i = 0; i < sample.rows.size(); ++i)
+    for (std::size_t i = 0; i < sample.rows.size(); ++i) {
       profile.add(sample.runs[i], coded.code(i, tried), sample.weights[i]);
+    }
     if (const double gain = profile.best(least_weight).division.gain; gain > best_gain) {
       best_gain = gain;
       feature = tried;
@@ -130,8 +132,9 @@ std::optional<Cut> best_cut(const TrainingSet& data, std::span<const ClassRun> r
   const Scale& scale = data.scale(feature);
   profile.reset(runs.size(), scale.last_bin());
   for (std::size_t run = 0; run < runs.size(); ++run) {
-    for (const std::uint32_t row : runs[run].rows)
+    for (const std::uint32_t row : runs[run].rows) {
       profile.add(run, data.bins()(row, feature), data.weights()[row]);
+    }
   }
   const auto [division, has_missing, missing_low] = profile.best(least_weight);
   if (!division.found()) return std::nullopt;

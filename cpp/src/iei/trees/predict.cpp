@@ -54,8 +54,9 @@ void Forest::Compiled::add_row(const T* row, double* sums) const noexcept {
       const Tree::Node* node;
     } places[together];
     std::size_t walking = std::min(together, trees.size() - first);
-    for (std::size_t i = 0; i < walking; ++i)
+    for (std::size_t i = 0; i < walking; ++i) {
       places[i] = {first + i, trees[first + i].nodes.data()};
+    }
     while (walking > 0) {
       for (const auto [index, node] : std::span(places, std::exchange(walking, 0))) {
         const Tree& tree = trees[index];
@@ -108,8 +109,9 @@ void Forest::Compiled::add_block(MatrixView<const T> rows, const Scratch& scratc
   for (std::size_t label = 0; label < classes; ++label) {
     std::int32_t counts[block_rows];
     kernels.read_counter(scratch.counters + label * digits, digits, counts);
-    for (std::size_t row = 0; row < rows.rows(); ++row)
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
       scratch.sums[row * classes + label] += counts[row];
+    }
   }
 }
 

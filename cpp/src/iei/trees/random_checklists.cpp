@@ -64,8 +64,9 @@ std::span<const Cut> RandomChecklists::draw(std::span<const ClassRun> runs) {
   constexpr std::size_t rows_worth_a_search = 200;
   if (exact_ && sides_.size() >= rows_worth_a_search) {
     features = features.first(divide_up(features.size(), 2));  // each now costs and tells more
-    for (const std::uint32_t feature : features)
+    for (const std::uint32_t feature : features) {
       last_low_[feature] = best_limit(feature, own, rest);
+    }
   } else {
     draw_limits(features, own, rest);
   }
@@ -88,8 +89,9 @@ std::size_t RandomChecklists::take_sides(std::span<const ClassRun> runs) {
     std::size_t rows = 0;
     for (const ClassRun& run : side) rows += run.rows.size();
     if (rows <= most_rows && data_.unit_weights()) {
-      for (const ClassRun& run : side)
+      for (const ClassRun& run : side) {
         sides_.insert(sides_.end(), run.rows.begin(), run.rows.end());
+      }
     } else {
       draw_evenly(side, data_.weights(), std::min(rows, most_rows), random_.uniform(),
                   [&](std::uint32_t row) { sides_.push_back(row); });
@@ -137,8 +139,9 @@ void RandomChecklists::draw_limits(Rows features, Rows own, Rows rest) {
     if (low == high) searches[i].high = low + 1;  // only its being missing varies
   }
   Scale::finish(searches);
-  for (std::size_t i = 0; i < features.size(); ++i)
+  for (std::size_t i = 0; i < features.size(); ++i) {
     last_low[features[i]] = std::uint8_t(searches[i].low);
+  }
   random_ = random;
 }
 
@@ -196,8 +199,9 @@ std::span<const Cut> RandomChecklists::keep_the_best(Rows features, float own, f
     return Contrast{float(own_low_[i]), float(rest_low_[i]), own, rest};
   };
   float most = 0;
-  for (std::size_t i = 0; i < features.size(); ++i)
+  for (std::size_t i = 0; i < features.size(); ++i) {
     most = std::max(most, merits_[i] = contrast(features[i]).merit());
+  }
   std::size_t kept = 0, best = 0;
   for (std::size_t i = 0; i < features.size(); ++i) {
     kept_[kept] = features[i];

@@ -26,8 +26,9 @@ void Container::add(std::span<const Cut> cuts, const TrainingSet& data, Rows row
   for (std::size_t first = 0; first < rows.size(); first += cached_rows) {
     const std::size_t end = std::min(rows.size(), first + cached_rows);
     for (const Cut cut : cuts) {
-      for (std::size_t i = first; i < end; ++i)
+      for (std::size_t i = first; i < end; ++i) {
         distances[i] += cut.fails(bins(rows[i], cut.feature));
+      }
     }
   }
 }
@@ -98,8 +99,9 @@ Tree Sapling::finish() const {
     if (node.inside) {
       tree.nodes.push_back(
           {std::uint32_t(tree.checks.size()), node.cuts, node.radius, std::uint32_t(kept.size())});
-      for (const Cut& cut : std::span(cuts_).subspan(node.first_cut, node.cuts))
+      for (const Cut& cut : std::span(cuts_).subspan(node.first_cut, node.cuts)) {
         tree.checks.push_back(data_.check(cut));
+      }
       kept.push_back(node.inside);
       kept.push_back(node.inside + 1);
       continue;

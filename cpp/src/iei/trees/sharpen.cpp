@@ -25,8 +25,9 @@ void Container::sharpen(const TrainingSet& data, std::span<const ClassRun> runs,
     const auto each_row = [&](auto visit) {
       std::uint8_t* distance = distances_.data();
       for (std::size_t run = 0; run < runs.size(); ++run) {
-        for (const std::uint32_t row : runs[run].rows)
+        for (const std::uint32_t row : runs[run].rows) {
           visit(run, row, data.bins()(row, side.feature), *distance++);
+        }
       }
     };
 

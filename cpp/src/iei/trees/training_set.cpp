@@ -22,15 +22,17 @@ std::vector<double> checked(std::span<const double> given, std::size_t count, co
   if (given.empty()) return std::vector(count, 1.0);
   if (given.size() != count) throw InputError(std::string("give a weight for each ") + kind);
   for (std::size_t i = 0; i < count; ++i) {
-    if (!(given[i] >= 0 && std::isfinite(given[i])))
+    if (!(given[i] >= 0 && std::isfinite(given[i]))) {
       throw InputError("a weight must be finite and not negative", {.item = i, .item_kind = kind});
+    }
   }
   int exponent = 0;
   std::frexp(std::ranges::max(given), &exponent);
   std::vector<double> weights;
   constexpr double least = 1e-60;  // so that products of weights stay above 0
-  for (const double weight : given)
+  for (const double weight : given) {
     weights.push_back(weight > 0 ? std::max(least, std::ldexp(weight, -exponent)) : 0);
+  }
   return weights;
 }
 
@@ -55,8 +57,9 @@ RowWeights weights_of(const LabelledRows& data, const Weights& given) {
 
   for (double& weight : weights) weight *= rows / total;
   std::vector<double> single = weights;
-  for (std::size_t row = 0; repeats && row < single.size(); ++row)
+  for (std::size_t row = 0; repeats && row < single.size(); ++row) {
     single[row] /= std::max(1.0, given.rows[row]);
+  }
   return {std::move(weights), std::move(single)};
 }
 
@@ -125,8 +128,9 @@ void TrainingSet::make_bins(MatrixView<const T> values, Rows sources,
     for (std::size_t i = 0; i < sample.rows.size(); ++i) {
       // Classes count equally, so that a rare one gets bins of its own.
       const double value = values(sources[sample.rows[i]], task.index);
-      if (value == value)
+      if (value == value) {
         readings.push_back({value, sample.weights[i] / runs[sample.runs[i]].weight});
+      }
     }
     scales_[task.index] = Scale(readings);
   });

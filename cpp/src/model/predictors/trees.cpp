@@ -72,8 +72,9 @@ class Trees final : public Adapter<iei::Forest> {
 
   Traits traits() const override {
     double nanoseconds = 20;
-    for (const Tree& tree : engine.trees())
+    for (const Tree& tree : engine.trees()) {
       nanoseconds += 1 + 0.2 * std::sqrt(double(tree.checks.size()));
+    }
     return {.kind = "trees",
             .features = engine.features(),
             .scores = engine.classes(),

@@ -38,8 +38,9 @@ bool widen_ranges(Patch<T> patch, double* low, double* high) noexcept {
 template <class T>
 void sum_columns(Patch<T> patch, double* sums) noexcept {
   if constexpr (std::is_floating_point_v<T>) {
-    for (std::size_t column = 0; column < patch.columns; ++column)
+    for (std::size_t column = 0; column < patch.columns; ++column) {
       sums[column] = patch.data[column];
+    }
   } else {
     constexpr std::size_t width = lanes<std::int32_t>;
     for (std::size_t column = 0; column < patch.columns; column += width) {

@@ -34,8 +34,9 @@ inline void transpose(Doubles (&rows)[width]) noexcept {
 void interleave(const double* matrices, std::size_t count, std::size_t cells,
                 Doubles* panel) noexcept {
   const double* from[width];
-  for (std::size_t lane = 0; lane < width; ++lane)
+  for (std::size_t lane = 0; lane < width; ++lane) {
     from[lane] = matrices + std::min(lane, count - 1) * cells;
+  }
   std::size_t cell = 0;
   for (; cell + width <= cells; cell += width) {
     Doubles block[width];
@@ -60,8 +61,9 @@ inline std::uint64_t mirrored(Doubles cell, Doubles mirror, double max_cell) noe
 std::uint64_t reciprocal_lanes(const Doubles* panel, std::size_t n, double max_cell) noexcept {
   std::uint64_t sound = all_lanes;
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = i; j < n; ++j)
+    for (std::size_t j = i; j < n; ++j) {
       sound &= mirrored(panel[i * n + j], panel[j * n + i], max_cell);
+    }
   }
   return sound;
 }
@@ -76,8 +78,9 @@ bool is_reciprocal(MatrixView<const double> matrix, double max_cell) noexcept {
       Doubles mirror[width];
       for (std::size_t k = 0; k < width; ++k) mirror[k] = load(&matrix(j + k, i));
       transpose(mirror);
-      for (std::size_t k = 0; k < width; ++k)
+      for (std::size_t k = 0; k < width; ++k) {
         sound &= mirrored(load(&matrix(i + k, j)), mirror[k], max_cell);
+      }
     }
   }
   return sound == all_lanes;
@@ -173,8 +176,9 @@ inline Doubles dot_rows(MatrixView<const double> matrix, std::size_t first,
                         const double* vector) noexcept {
   const std::size_t spare = matrix.columns() % width, whole = matrix.columns() - spare;
   const double* rows[width];
-  for (std::size_t i = 0; i < width; ++i)
+  for (std::size_t i = 0; i < width; ++i) {
     rows[i] = &matrix(std::min(first + i, matrix.rows() - 1), 0);
+  }
   Doubles sums[width]{};
   for (std::size_t j = 0; j < whole; j += width) {
     for (std::size_t i = 0; i < width; ++i) {

@@ -29,8 +29,9 @@ inline Floats x_log_x(Floats x) noexcept {
   const Floats exponent = __builtin_convertvector((Integers(x) >> 23) - 127, Floats);
   const Floats t = Floats((Integers(x) & 0x7fffff) | 0x3f800000) - 1;
   Floats series = splat(0.04526551F);
-  for (const float c : {-0.19351039F, 0.41524096F, -0.70886388F, 1.44187978F})
+  for (const float c : {-0.19351039F, 0.41524096F, -0.70886388F, 1.44187978F}) {
     series = multiply_add(series, t, splat(c));
+  }
   return x * multiply_add(series, t, exponent);
 }
 

@@ -5,10 +5,6 @@
 namespace etalonic::simd::ETALONIC_TIER {
 namespace {
 
-using Bytes = Vector<std::uint8_t>;
-using Ints = Vector<std::int32_t>;
-using Floats = Vector<float>;
-
 void extremes(MatrixView<const std::uint8_t> bins, std::span<const std::uint32_t> rows,
               std::uint8_t* least, std::uint8_t* least_present, std::uint8_t* greatest) noexcept {
   for (std::size_t feature = 0; feature < bins.columns(); feature += vector_bytes) {
@@ -48,7 +44,7 @@ void count_up_to(MatrixView<const std::uint8_t> bins, std::span<const std::uint3
 
 /// Every second lane of two adjacent vectors, starting at lane `odd`.
 template <std::size_t odd, std::size_t... lane>
-inline Ints every_second(const std::int32_t* from, std::index_sequence<lane...>) noexcept {
+inline Integers every_second(const std::int32_t* from, std::index_sequence<lane...>) noexcept {
   return __builtin_shufflevector(load(from), load(from + sizeof...(lane)), (2 * lane + odd)...);
 }
 
@@ -71,15 +67,16 @@ void rate_cuts(const Panel& panel, std::span<const SlopedRow> rows, Slope total,
   constexpr auto each_lane = std::make_index_sequence<lanes<float>>{};
   const float per_curvature = 1 / float(total.curvature);
   for (std::size_t feature = 0; feature < panel_features; feature += lanes<float>) {
-    const Ints last = load(panel.last_codes + feature);
-    const Ints missing_gradient = every_second<0>(sums[0][feature], each_lane);
-    const Ints missing_curvature = every_second<1>(sums[0][feature], each_lane);
+    const Integers last = load(panel.last_codes + feature);
+    const Integers missing_gradient = every_second<0>(sums[0][feature], each_lane);
+    const Integers missing_curvature = every_second<1>(sums[0][feature], each_lane);
     Floats best_gain = splat(-std::numeric_limits<float>::infinity());
-    Ints best_cut{};
+    Integers best_cut{};
     for (std::int32_t missing_low = 0; missing_low <= panel.has_missing; ++missing_low) {
-      Ints gradient = missing_gradient & -missing_low, curvature = missing_curvature & -missing_low;
+      Integers gradient = missing_gradient & -missing_low,
+               curvature = missing_curvature & -missing_low;
       // Past the last code, only the missing readings can be on the high side.
-      const Ints end = missing_low ? last : last - (missing_curvature != 0);
+      const Integers end = missing_low ? last : last - (missing_curvature != 0);
       for (std::int32_t code = 1; code < codes; ++code) {
         gradient += every_second<0>(sums[code][feature], each_lane);
         curvature += every_second<1>(sums[code][feature], each_lane);
@@ -89,7 +86,7 @@ void rate_cuts(const Panel& panel, std::span<const SlopedRow> rows, Slope total,
         const Floats pull =
             __builtin_convertvector(gradient, Floats) - float(total.gradient) * share;
         const Floats gain = step * (max(pull, -pull) - step / 2 * held * (1 - share));
-        const Ints better = (gain > best_gain) & (code < end);
+        const Integers better = (gain > best_gain) & (code < end);
         best_gain = better ? gain : best_gain;
         best_cut = better ? 4 * code + 2 * missing_low - (pull > 0) : best_cut;
       }

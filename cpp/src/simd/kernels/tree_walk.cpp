@@ -23,8 +23,9 @@ template <bool with_missing>
 inline Bits failures(std::uint32_t code, CheckCodes checks, std::size_t check, const RowMask* masks,
                      std::size_t p) noexcept {
   Bits above = part(masks[code / 4], p);
-  if (with_missing)
+  if (with_missing) {
     above |= part(masks[checks.missing_masks[check]], p) & all_or_none[code >> 1 & 1];
+  }
   return above ^ all_or_none[code & 1];
 }
 
@@ -37,8 +38,9 @@ template <std::size_t digits, bool with_missing>
   Bits counter[parts][digits];
 #pragma GCC unroll 8
   for (std::size_t digit = 0; digit < digits; ++digit) {
-    for (std::size_t p = 0; p < parts; ++p)
+    for (std::size_t p = 0; p < parts; ++p) {
       counter[p][digit] = all_or_none[~node.radius >> digit & 1];
+    }
   }
   const std::size_t end = node.first + node.count;
   for (std::size_t check = node.first; check < end; check += 2) {
