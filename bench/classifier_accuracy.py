@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from etalonic import iei
+from perceptron_accuracy import read
 
 
 def contenders(seed, weight):
@@ -48,12 +49,6 @@ def last_rows(count, X, y):
     return [(X[:-count], y[:-count], X[-count:], y[-count:])]
 
 
-def cells(path, delimiter=None, skip=0):
-    return np.loadtxt(
-        path.read_text().replace('"', "").splitlines(), str, delimiter=delimiter, skiprows=skip
-    )
-
-
 def labelled(rows):
     return rows[:, :-1].astype(float), rows[:, -1]
 
@@ -69,15 +64,15 @@ def public_sets(tables):
     for name in ("wheat-seeds", "glass", "sonar"):
         yield (
             name.replace("-", " ").capitalize(),
-            folds(*labelled(cells(tables / f"{name}.csv", ","))),
+            folds(*labelled(read(tables / f"{name}.csv", ","))),
         )
-    steel = cells(tables / "Faults.NNA").astype(float)
+    steel = read(tables / "Faults.NNA").astype(float)
     yield "Steel faults", folds(steel[:, :27], steel[:, 27:].argmax(1))
-    yield "Flours", folds(*labelled(cells(tables / "flours.csv", ",", 1)))
-    yield "Red wine grades", folds(*labelled(np.unique(cells(tables / "red_wine.txt"), axis=0)))
+    yield "Flours", folds(*labelled(read(tables / "flours.csv", ",", 1)))
+    yield "Red wine grades", folds(*labelled(np.unique(read(tables / "red_wine.txt"), axis=0)))
     runs = np.array(
         [
-            cells(tables / f"tennessee_eastman/{name}.dat")[:480]
+            read(tables / f"tennessee_eastman/{name}.dat")[:480]
             for name in ("d00_te", "d01", "d04", "d11")
         ],
         float,

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
 from etalonic import fuzzy, nn
-from perceptron_accuracy import read, rmse, show
+from perceptron_accuracy import published_splits, read, rmse, show
 from reference.kalman import track_numpy
 
 
@@ -78,8 +78,7 @@ def neuro_fuzzy(tables):
     )
     ours = fuzzy.NeuroFuzzyRegressor(random_state=0)
     for name, (X, y) in sets.items():
-        rows, random = len(y), np.random.RandomState(1)
-        splits = [np.split(random.choice(rows, rows, False), [round(0.9 * rows)]) for _ in range(2)]
+        rows, splits = len(y), published_splits(len(y), 2)
         errors = [rmse(e, X, y, splits) for e in (ours, peer, nn.MLPRegressor(random_state=0))]
         show(f"{name} | {rows:,}×{X.shape[1]} | {len(ours.fit(X, y).rules_)}", errors, "#.3g")
 

@@ -31,6 +31,12 @@ def rmse(estimator, X, y, splits):
     ).mean()
 
 
+def published_splits(rows, count):
+    """The 90/10 splits of Gal's benchmark."""
+    random = np.random.RandomState(1)
+    return [np.split(random.choice(rows, rows, False), [round(0.9 * rows)]) for _ in range(count)]
+
+
 def show(name, figures, digits):
     print(f"| {name} | {' | '.join(f'{figure:{digits}}' for figure in figures)} |", flush=True)
 
@@ -40,10 +46,7 @@ def regression(tables):
     peer = TransformedTargetRegressor(peer, transformer=StandardScaler())
     for name in ("concrete", "energy", "yacht", "red_wine", "power_plant"):
         table = read(tables / f"{name}.txt").astype(float)
-        rows, random = len(table), np.random.RandomState(1)  # the published splits
-        splits = [
-            np.split(random.choice(rows, rows, False), [round(0.9 * rows)]) for _ in range(20)
-        ]
+        splits = published_splits(len(table), 20)
         estimators = nn.MLPRegressor(random_state=0), peer, RIDGE
         show(name, [rmse(e, table[:, :-1], table[:, -1], splits) for e in estimators], "#.3g")
 
