@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include "etalonic/error.hpp"
@@ -107,6 +108,8 @@ struct Ensemble::Parts {
   void predict_blocks(MatrixView<const From> rows, MatrixView<From> out, T* memory) const noexcept {
     constexpr std::size_t width = BlockPass<T>::width;
     const Prepared<T>& ready = std::get<Prepared<T>>(prepared);
+    const auto finish = simd::layers<T>().finish;
+    std::optional<BlockPass<T>> pass;
     for (std::size_t first = 0; first < rows.rows(); first += width) {
       const std::size_t count = std::min(width, rows.rows() - first);
       reader.read_block(rows.block(first, count), first_rows(count), memory);
@@ -116,9 +119,10 @@ struct Ensemble::Parts {
       simd::Upcoming upcoming{next, count == width ? next + bytes : next};
       for (std::size_t k = 0; k < networks.size(); ++k) {
         const Architecture& shape = networks[k].architecture;
-        T* values = BlockPass<T>(shape, memory)
-                        .forward(ready.block_weights[k].data(), count, std::exchange(upcoming, {}));
-        simd::layers<T>().finish(shape.output(), {out.columns(), count}, values);
+        if (!pass || networks.size() > 1) pass.emplace(shape, memory);  // they share the memory
+        T* values =
+            pass->forward(ready.block_weights[k].data(), count, std::exchange(upcoming, {}));
+        finish(shape.output(), {out.columns(), count}, values);
         const auto& shares = ready.row_networks[k].shares;
         // Known to lie side by side, single outputs are written as vectors.
         out.stride() == 1 ? add_block<From>(shares, k == 0, values, {&out(first, 0), count, 1})
