@@ -24,6 +24,9 @@ class FlushedUnderflow {
 #endif
 };
 
+/// A table of up to about this size stays in the cache, where prefetching would only cost time.
+constexpr std::size_t cached_values = 500'000;
+
 double cosine_factor(double share_done) {
   constexpr double rise = 0.05;
   return std::min(1.0, share_done / rise) * (1 + std::cos(std::numbers::pi * share_done)) / 2;
@@ -50,6 +53,7 @@ void descend(Run<T>& run) {
   }
   const std::size_t count = plan.network.weight_count(), rows = run.rows.size();
   const std::size_t batch_size = std::min(plan.batch_size, rows);
+  const bool prefetches = options.shuffle && rows * plan.network.inputs() > cached_values;
   const auto penalty = penalties<T>(plan.network, *plan.alpha);
   auto gradient = weight_vector<T>(plan.network);
   auto velocities = resumed<T>(plan.network, history.velocities);
@@ -85,7 +89,8 @@ void descend(Run<T>& run) {
     double loss = 0;
     for (std::size_t first = 0; first < rows; first += batch_size, ++history.steps) {
       const Rows batch = Rows(run.rows).subspan(first, std::min(batch_size, rows - first));
-      loss += run.objective.loss(run.weights.data(), batch, gradient.data());
+      const Rows ahead = prefetches ? Rows(run.rows).subspan(first) : Rows{};
+      loss += run.objective.loss(run.weights.data(), batch, gradient.data(), ahead);
       if (plan.schedule == Schedule::cosine) {
         rate = plan.rate * cosine_factor(++steps_done / (planned_steps + 1));
       }

@@ -21,6 +21,26 @@ std::size_t sum_count(const Layer& layer) {
   return padded<T>((layer.inputs + 1) * sum_stride<T>(layer));
 }
 
+/// GCC drops a function that only prefetches, unless something in it counts as an effect.
+void fetch(const void* address) noexcept {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
+template <class T>
+void prefetch_rows(MatrixView<const T> table, Rows rows) noexcept {
+  // Within a longer row, the processor sees for itself what comes next.
+  const std::size_t last = std::min(table.columns(), 4 * max_vector_bytes / sizeof(T)) - 1;
+  for (const std::uint32_t row : rows) {
+    for (std::size_t j = 0; j < last; j += max_vector_bytes / sizeof(T)) fetch(&table(row, j));
+    fetch(&table(row, last));
+  }
+}
+
+void prefetch_rows(const Classes& classes, Rows rows) noexcept {
+  for (const std::uint32_t row : rows) fetch(&classes.codes[row]);
+}
+
 }  // namespace
 
 template <class T>
@@ -51,6 +71,13 @@ void Objective<T>::count_work(std::size_t multiplications) {
   if ((work_ += multiplications) < 20'000'000) return;
   work_ = 0;
   poll_();
+}
+
+template <class T>
+void Objective<T>::prefetch(Rows block) const noexcept {
+  const auto from = [&](const auto& table) { prefetch_rows(table, block); };
+  std::visit(from, problem_.data.inputs);
+  std::visit(from, problem_.data.targets);
 }
 
 template <class T>
@@ -126,12 +153,15 @@ void Objective<T>::add_gradient(std::size_t samples, Update update) {
 }
 
 template <class T>
-double Objective<T>::loss(const T* weights, Rows rows, T* gradient) {
+double Objective<T>::loss(const T* weights, Rows rows, T* gradient, Rows shuffled) {
   double total = 0;
   for (std::size_t first = 0; first < rows.size(); first += width) {
     const Rows block = rows.subspan(first, std::min(width, rows.size() - first));
     const T* outputs = forward(weights, block);
     read_targets(block);
+    if (const std::size_t next = first + block.size(); next + block.size() <= shuffled.size()) {
+      prefetch(shuffled.subspan(next, block.size()));
+    }
     total += layers_.compare(network_.output(), {network_.outputs(), block.size()}, outputs,
                              sample_weights_.data(), output_errors_);
     if (!gradient) continue;

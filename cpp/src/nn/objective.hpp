@@ -34,8 +34,10 @@ class Objective {
       const Problem& problem, const Architecture& network, std::span<const std::size_t> cut = {},
       std::function<void()> poll = [] {});
 
-  /// Also writes the gradient, to a weight_vector(), if one is given.
-  double loss(const T* weights, Rows rows, T* gradient = nullptr);
+  /// Also writes the gradient, to a weight_vector(), if one is given. `shuffled` is `rows` and
+  /// those that will follow, if their order is random: each block is then fetched ahead of its
+  /// turn.
+  double loss(const T* weights, Rows rows, T* gradient = nullptr, Rows shuffled = {});
 
   /// Writes the upper triangle of the Gauss-Newton matrix, whose rows must be padded.
   void curvature(const T* weights, Rows rows, MatrixView<T> matrix);
@@ -44,6 +46,7 @@ class Objective {
   static constexpr std::size_t width = BlockPass<T>::width;
 
   T* forward(const T* weights, Rows block);
+  void prefetch(Rows block) const noexcept;
   void read_targets(Rows block);
   void backward(const T* weights, std::size_t samples);
   const T* errors_by_sample(const Layer& layer, const T* errors, std::size_t samples);
