@@ -23,7 +23,7 @@ def power_method(stack):
             return weights[..., 0]
 
 
-@pytest.mark.parametrize("contender", ["etalonic", "NumPy power method", "pure Python"])
+@pytest.mark.parametrize("contender", ["etalonic", "NumPy power method", "plain Python"])
 @pytest.mark.parametrize(("count", "n"), [(10_000, 5), (10_000, 15), (100, 100)])
 def test_stack(measure, contender, count, n):
     stack = judgments(count, n)
@@ -31,12 +31,12 @@ def test_stack(measure, contender, count, n):
     call, share = {
         "etalonic": (lambda: ahp.priorities(stack, n_jobs=1), 1),
         "NumPy power method": (lambda: power_method(stack), 1),
-        "pure Python": (lambda: [twin.principal(matrix) for matrix in sample], 0.01),
+        "plain Python": (lambda: [twin.principal(matrix) for matrix in sample], 0.01),
     }[contender]
     measure(f"Priorities of {count:,} matrices, {n} × {n}", contender, call, share)
 
 
-@pytest.mark.parametrize("contender", ["etalonic", "AHPy", "pure Python"])
+@pytest.mark.parametrize("contender", ["etalonic", "AHPy", "plain Python"])
 @pytest.mark.parametrize("unanswered", [0, 4])
 def test_one_matrix(measure, contender, unanswered):
     matrix = judgments(1, 7)[0]
@@ -48,7 +48,7 @@ def test_one_matrix(measure, contender, unanswered):
     calls = {
         "etalonic": lambda: ahp.priorities(matrix),
         "AHPy": lambda: peer.Compare("matrix", pairs, precision=8),
-        "pure Python": lambda: twin.priorities(rows),
+        "plain Python": lambda: twin.priorities(rows),
     }
     workload = "Priorities of one 7 × 7 matrix" + f", {unanswered} pairs open" * bool(unanswered)
     measure(workload, contender, calls[contender])

@@ -12,7 +12,7 @@ def table(rows, columns):
     return scale(X), scale(y)
 
 
-@pytest.mark.parametrize("contender", ["etalonic", "NumPy", "pure Python"])
+@pytest.mark.parametrize("contender", ["etalonic", "NumPy", "plain Python"])
 def test_kalman(measure, contender):
     X, y = table(2000, 6)
     rows, targets = X[:100].tolist(), y[:100].tolist()
@@ -20,7 +20,7 @@ def test_kalman(measure, contender):
     call, share = {
         "etalonic": (lambda: nn.OnlineRegressor(**same).track(X, y), 1),
         "NumPy": (lambda: kalman.track_numpy(X, y, 100, 0.01), 1),
-        "pure Python": (lambda: kalman.track(rows, targets, 100, 0.01), len(rows) / len(X)),
+        "plain Python": (lambda: kalman.track(rows, targets, 100, 0.01), len(rows) / len(X)),
     }[contender]
     predicted = measure("Kalman-train 6-5-1 on 2,000 samples", contender, call, share)
     assert np.corrcoef(predicted[50:], y[50 : len(predicted)])[0, 1] > 0.5

@@ -76,7 +76,7 @@ def test_fit_twin(measure, case):
     layers, (X, y) = [np.vstack(layer).tolist() for layer in case.layers], case.training
     batch = X[:32].tolist(), y[:32, None].tolist()
     share = 32 / (TRAINING_ROWS * EPOCHS)
-    measure(case.fit, "pure Python", lambda: twin.adam(layers, *batch, "logistic", 32), share)
+    measure(case.fit, "plain Python", lambda: twin.adam(layers, *batch, "logistic", 32), share)
 
 
 @pytest.mark.parametrize("rows", [1, 100_000])
@@ -103,7 +103,7 @@ class TestPredict:
         layers, row = [np.vstack(layer).tolist() for layer in case.layers], case.X[0].tolist()
         measure(
             case.predict(rows),
-            "pure Python",
+            "plain Python",
             lambda: twin.forward(layers, row, "logistic"),
             1 / rows,
         )
