@@ -131,5 +131,5 @@ def plot_batch(criteria: Sequence[float]) -> Figure:
     figure = Figure(figsize=(9, 3.4))
     axes = figure.subplots()
     axes.plot(np.arange(1, len(criteria) + 1), criteria, ".-", linewidth=0.8)
-    axes.set(xlabel="row of the table", ylabel="criterion against the base", ylim=(-0.03, 1.03))
+    axes.set(xlabel="row of the table", ylabel="criterion against the base")
     return figure
