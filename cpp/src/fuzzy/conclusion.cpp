@@ -40,7 +40,8 @@ nn::Ensemble train_conclusion(const Share& share, const Columns& columns, const 
                       .activation = nn::Activation::tanh,
                       // Averaging a few networks pays where rows are few, and is cheap there.
                       .n_networks = recipe.draft || rows.size() > 600 ? 1 : 3,
-                      .seed = recipe.seed};
+                      .seed = recipe.seed,
+                      .trials = false};
   const nn::Architecture shape = nn::architecture_for(data, rows.size(), options);
   if (nn::plan_for(shape, data, rows.size(), options).solver == nn::Solver::lm) {
     options.max_iter = recipe.draft ? 25 : 70;

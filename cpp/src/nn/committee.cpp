@@ -119,7 +119,7 @@ bool suits_committee(const Problem& problem, const Options& options) {
   const std::size_t rows = problem.sample.rows.size();
   // Whoever sets both the shape and Adam's steps has a training in mind, and it is not L-BFGS.
   const bool paced = options.batch_size || options.learning_rate || options.learning_rate_init;
-  if (paced && shape_is_given(options)) return false;
+  if (!options.trials || (paced && shape_is_given(options))) return false;
   // With ten rows for each weight, the networks can hardly overfit.
   return !options.solver && !options.alpha && !options.early_stopping && rows >= 3 &&
          rows < 10 * architecture_for(problem.data, rows, options).weight_count();

@@ -44,6 +44,9 @@ struct Options {
   /// For the first layers, a row per input and a column per unit: 0 holds that weight at zero.
   std::vector<Matrix<std::uint8_t>> connections{};
   std::uint64_t seed = 0;
+  /// Whether trials on held-out rows may choose among trainings. Turn it off to judge them
+  /// yourself.
+  bool trials = true;
 
   double tol = 1e-4;
   std::size_t n_iter_no_change = 10;
