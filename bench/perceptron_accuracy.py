@@ -21,7 +21,7 @@ RIDGE = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-3, 4, 29)))
 
 
 def read(path, delimiter=None, skip=0):
-    lines = path.read_text().replace('"', "").splitlines()
+    lines = path.read_text().replace('"', "").strip().splitlines()
     return np.loadtxt(lines, str, delimiter=delimiter, skiprows=skip)
 
 
